@@ -1,0 +1,1 @@
+"""The neural extractor. Only `training` and what it imports need torch."""

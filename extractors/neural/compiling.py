@@ -1,0 +1,117 @@
+"""Writing a trained network as ONNX graphs that run without torch.
+
+The graphs hold all that was trained except the adapter, and only name the encoder's own matrices.
+`extractors.neural.sessions` supplies those from the checkpoint, merged with the adapter.
+"""
+
+import copy
+import logging
+import warnings
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from extractors.neural.card import ADAPTER, RELATER, TAGGER
+from extractors.neural.network import Network
+from extractors.neural.tagger import Adapted
+
+
+class _Quantised(nn.Module):
+    """Stands in for an adapted layer, as onnxruntime's 8-bit matrix product."""
+
+    weight: Tensor
+    scale: Tensor
+
+    def __init__(self, layer: Adapted) -> None:
+        super().__init__()
+        self.bias = layer.bias
+        # Random, since the exporter would fold equal tensors into one.
+        self.register_buffer("weight", torch.randint(99, layer.weight.T.shape, dtype=torch.int8))
+        self.register_buffer("scale", torch.rand(len(layer.weight)))
+
+    def forward(self, states: Tensor) -> Tensor:
+        return torch.onnx.ops.symbolic(
+            "com.microsoft::DynamicQuantizeMatMul",
+            (states, self.weight, self.scale, None, self.bias),
+            dtype=states.dtype,
+            shape=(*states.shape[:-1], len(self.scale)),
+            version=1,
+        )
+
+
+def compile_network(network: Network, folder: Path) -> None:
+    tagger = copy.deepcopy(network.tagger).eval()
+    adapter: dict[str, Tensor] = {}
+    supplied: set[str] = set()
+    for name, module in list(tagger.encoder.named_modules()):
+        if isinstance(module, Adapted):
+            tagger.encoder.set_submodule(name, _Quantised(module))
+            adapter |= {f"{name}.down": module.down.half(), f"{name}.up": module.up.half()}
+            supplied |= {f"encoder.{name}.weight", f"encoder.{name}.scale"}
+        elif isinstance(module, nn.Embedding):
+            # An empty entry says that the table is taken from the checkpoint as it is.
+            adapter[f"{name}.weight"] = torch.empty(0)
+            supplied.add(f"encoder.{name}.weight")
+    save_file(adapter, folder / ADAPTER)
+
+    pieces, words, mentions = (torch.export.Dim(name) for name in ("pieces", "words", "mentions"))
+    tagger_inputs = {
+        "pieces": (_zeros(1, 9), pieces),
+        "cases": (_zeros(1, 9), pieces),
+        "firsts": (_zeros(1, 7), words),
+    }
+    relater_inputs = {
+        "states": (torch.zeros(1, 7, tagger.width), words),
+        "tags": (_zeros(1, 7), words),
+        "is_word": (torch.ones(1, 7), words),
+        "spans": (_zeros(1, 3, 2), mentions),
+        "is_mention": (torch.ones(1, 3), mentions),
+    }
+    _export(tagger, tagger_inputs, supplied, folder / TAGGER)
+    _export(network.relater.eval(), relater_inputs, (), folder / RELATER)
+
+
+def _zeros(*shape: int) -> Tensor:
+    return torch.zeros(shape, dtype=torch.long)
+
+
+def _export(
+    module: nn.Module, inputs: dict[str, tuple[Tensor, Any]], supplied: Collection[str], path: Path
+) -> None:
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            module,
+            tuple(example for example, _ in inputs.values()),
+            input_names=list(inputs),
+            dynamic_shapes=[{1: length} for _, length in inputs.values()],
+            opset_version=20,
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    for part in (model.graph, *model.graph.node, *model.graph.input, *model.graph.output):
+        # Stack traces, with the paths of the machine that trained.
+        part.ClearField("metadata_props")
+    model.graph.ClearField("value_info")
+    for tensor in model.graph.initializer:
+        tensor.ClearField("metadata_props")
+        if tensor.name in supplied:
+            onnx.external_data_helper.set_external_data(tensor, location="encoder")
+            tensor.ClearField("raw_data")
+        elif tensor.data_type == onnx.TensorProto.FLOAT and np.prod(tensor.dims) > 256:
+            model.graph.node.insert(0, _halve(tensor))
+    path.write_bytes(model.SerializeToString())
+
+
+def _halve(tensor: onnx.TensorProto) -> onnx.NodeProto:
+    """Keep a tensor in 16 bits, and give the node that widens it again on loading."""
+    name, values = tensor.name, onnx.numpy_helper.to_array(tensor).astype(np.float16)
+    tensor.CopyFrom(onnx.numpy_helper.from_array(values, f"{name}.half"))
+    return onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)

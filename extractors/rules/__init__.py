@@ -1,0 +1,1 @@
+"""Extraction by the terms, head words and cue words that an ontology declares."""

@@ -1,0 +1,106 @@
+"""Mentions by the ontology's dictionary and head words."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from extractors.labelled import Mention
+from extractors.rules.english import FUNCTION_WORDS, TOKEN, is_adverb
+from kg import names
+from kg.schema import Schema
+
+_LONGEST_TERM = 8
+_MODIFIERS = 3
+_UNIT_MARK = re.compile(r"\d{1,2}[A-Z]?|[A-D]")
+
+_Tokens = Sequence[re.Match[str]]
+
+
+class Phrases:
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        classes = {names.key(" ".join(words)): iri for words, iri in schema.head_words.items()}
+        self._head_words = frozenset(classes)
+        abbreviations: dict[str, str] = {}
+        for term in schema.terms:
+            if term.class_iri:
+                classes |= dict.fromkeys(map(names.key, term.spellings), term.class_iri)
+                abbreviations |= dict.fromkeys(term.abbreviations, term.class_iri)
+        self._classes, self._abbreviations = (
+            {words: name for words, iri in table.items() if (name := schema.class_name(iri))}
+            for table in (classes, abbreviations)
+        )
+        self._beginnings = {key[:length] for key in self._classes for length in range(len(key) + 1)}
+        cues = [cue for relation in schema.relations.values() for cue in relation.cues]
+        self._verbs = {word for cue in cues for word in names.words(cue)[:1]}
+
+    def find(self, text: str) -> list[Mention]:
+        """The longest terms, with the modifiers before a head word and a unit's side or number."""
+        tokens = list(TOKEN.finditer(text))
+        found: list[tuple[int, int, str]] = []
+        for first, last, label, is_head_word in self._terms(text, tokens):
+            floor = found[-1][1] + 1 if found else 0
+            first = self._start(tokens, first, floor, _MODIFIERS if is_head_word else 0)
+            if found and first == floor and not tokens[floor - 1][0].endswith("s"):
+                first = found.pop()[0]
+            if last + 1 < len(tokens) and _UNIT_MARK.fullmatch(tokens[last + 1][0]):
+                last += 1
+            found.append((first, last, label))
+        mentions = [Mention(tokens[a].start(), tokens[b].end(), label) for a, b, label in found]
+        return [m for m in mentions if not self.is_vague(text[m.start : m.end])]
+
+    def class_of(self, name: str) -> str | None:
+        """The class that the dictionary or a head word gives a whole name."""
+        general = names.split_unit(name)[0]
+        if label := self._listed(general):
+            return label
+        iri = self._schema.class_by_head_word(general)
+        return self._schema.class_name(iri) if iri else None
+
+    def is_vague(self, name: str) -> bool:
+        return names.key(name) in self._schema.vague_names
+
+    def _listed(self, words: str) -> str | None:
+        abbreviation = self._abbreviations.get(words.removesuffix("s"))
+        return abbreviation or self._classes.get(names.key(words))
+
+    def _terms(self, text: str, tokens: _Tokens) -> Iterator[tuple[int, int, str, bool]]:
+        first = 0
+        while first < len(tokens):
+            longest = None
+            for last in range(first, min(first + _LONGEST_TERM, len(tokens))):
+                if not tokens[last][0][0].isalnum():
+                    break
+                words = text[tokens[first].start() : tokens[last].end()]
+                is_verb = last > first and self._is_finite_verb(tokens, last)
+                if not is_verb and (label := self._listed(words)):
+                    longest = (first, last, label, names.key(words) in self._head_words)
+                if names.key(words) not in self._beginnings:
+                    break
+            if longest:
+                yield longest
+            first = (longest[1] if longest else first) + 1
+
+    def _start(self, tokens: _Tokens, first: int, floor: int, modifiers: int) -> int:
+        while modifiers and first > floor and self._is_modifier(tokens, first - 1):
+            first, modifiers = first - 1, modifiers - 1
+        if first > floor and names.split_unit(f"{tokens[first - 1][0]} unit")[1]:
+            return first - 1
+        if first - 1 > floor and tokens[first - 2][0].lower() == "no.":
+            return first - 2
+        return first
+
+    def _is_modifier(self, tokens: _Tokens, index: int) -> bool:
+        word = tokens[index][0].lower()
+        return (
+            word[0].isalpha()
+            and word not in FUNCTION_WORDS
+            and not is_adverb(word)
+            and names.singular(word) == word
+            and not re.search(r"(?<!e)ed$", word)
+        )
+
+    def _is_finite_verb(self, tokens: _Tokens, index: int) -> bool:
+        """Tells "the yaw damper controls the rudder" from "the primary flight controls"."""
+        following = tokens[index + 1][0].lower() if index + 1 < len(tokens) else ""
+        word = tokens[index][0].lower()
+        return word.endswith("s") and word[:-1] in self._verbs and following in ("the", "a", "an")

@@ -1,0 +1,1 @@
+"""The knowledge graph: schema, facts, identity, the SHACL gate and the store."""

@@ -1,0 +1,105 @@
+"""Facts as the gate sees them: a statement, how well it is supported, and how it fared."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg.draft import Draft, Record
+from kg.facts import Result
+from kg.literals import from_fields, to_fields
+from kg.rulebook import Statement
+from kg.vocabulary import OK, RDF, XSD, derived
+
+_UNCERTAIN = "The extractor is uncertain: the confidence is below the minimum."
+
+Rank = tuple[bool, int, str]
+
+
+def fact_node(statement: Statement) -> ox.NamedNode:
+    return derived("fact", *statement)
+
+
+def decimal(number: float) -> ox.Literal:
+    return ox.Literal(f"{number:.3f}", datatype=XSD.decimal)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A fact's record in the ledger, and its public face as an `ok:Fact`."""
+
+    node: ox.NamedNode
+    record: Record
+    draft: Draft
+
+    @staticmethod
+    def at(draft: Draft, node: ox.NamedNode) -> "Candidate":
+        return Candidate(node, draft.record(node), draft)
+
+    @property
+    def statement(self) -> Statement:
+        return _statement(self.record["statement"])
+
+    @property
+    def is_proposed(self) -> bool:
+        return "evidence" in self.record
+
+    @property
+    def is_certain(self) -> bool:
+        return "support" in self.record
+
+    @property
+    def is_accepted(self) -> bool:
+        return "brings" in self.record
+
+    @property
+    def rank(self) -> Rank:
+        """Lower is better. Stated classes come first, since relations are checked against them."""
+        is_type = self.record["statement"][1] == RDF.type.value
+        return not is_type, -self.record.get("support", 0), self.node.value
+
+    @property
+    def brings(self) -> list[Statement]:
+        """What an accepted fact put in the graph beside itself: its entities' classes and terms."""
+        return [_statement(each) for each in self.record.get("brings", ())]
+
+    @property
+    def results(self) -> list[Result]:
+        return [Result(*fields) for fields in self.record.get("results", ())]
+
+    def create(self, statement: Statement) -> None:
+        self.record["statement"] = _fields(statement)
+        self.draft.add(self.node, RDF.type, OK.Fact)
+        for role, term in zip((RDF.subject, RDF.predicate, RDF.object), statement, strict=True):
+            self.draft.add(self.node, role, term)
+
+    def accept(self, brings: Sequence[Statement]) -> None:
+        self.record["brings"] = [_fields(statement) for statement in brings]
+        self.draft.add(self.node, OK.status, OK.Accepted)
+
+    def quarantine(self, results: Sequence[Result]) -> None:
+        """With no results, the fact is quarantined as uncertain."""
+        self.record["results"] = [astuple(result) for result in results]
+        self.draft.add(self.node, OK.status, OK.Quarantined)
+        for reason in {result.message for result in results} or {_UNCERTAIN}:
+            self.draft.add(self.node, OK.reason, ox.Literal(reason))
+
+    def reopen(self) -> None:
+        verdicts = [self.record.pop(verdict, None) for verdict in ("brings", "results")]
+        if verdicts != [None, None]:
+            self.draft.discard(self.node, OK.status, None)
+            self.draft.discard(self.node, OK.reason, None)
+
+    def delete(self) -> None:
+        self.record.clear()
+        self.draft.discard(self.node, None, None)
+
+
+def _fields(statement: Statement) -> list[Any]:
+    return [to_fields(term) for term in statement]
+
+
+def _statement(fields: Sequence[Any]) -> Statement:
+    subject, predicate, value = map(from_fields, fields)
+    return subject, predicate, value

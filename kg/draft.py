@@ -1,0 +1,73 @@
+"""A change in the making: it reads like the changed store, and leaves the store alone."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg.vocabulary import LEDGER, PRIVATE
+
+GraphName = ox.NamedNode | ox.DefaultGraph
+DEFAULT = ox.DefaultGraph()
+Record = dict[str, Any]
+
+
+class Draft:
+    def __init__(self, base: ox.Store | None = None) -> None:
+        """With no base, the draft is a whole new store."""
+        self.base = base
+        self._added, self._removed = ox.Store(), ox.Store()
+        self._records: dict[ox.NamedNode, tuple[str, Record]] = {}
+
+    def add(self, subject: Any, predicate: Any, value: Any, graph: GraphName = DEFAULT) -> None:
+        self._added.add(ox.Quad(subject, predicate, value, graph))
+
+    def discard(self, subject: Any, predicate: Any, value: Any, graph: GraphName = DEFAULT) -> None:
+        """Remove what matches. `None` matches anything."""
+        for quad in list(self.match(subject, predicate, value, graph)):
+            self._added.remove(quad)
+            if self.base is not None:
+                self._removed.add(quad)
+
+    def match(
+        self, subject: Any, predicate: Any, value: Any, graph: GraphName = DEFAULT
+    ) -> Iterator[ox.Quad]:
+        yield from self._added.quads_for_pattern(subject, predicate, value, graph)
+        if self.base is not None:
+            for quad in self.base.quads_for_pattern(subject, predicate, value, graph):
+                if quad not in self._removed and quad not in self._added:
+                    yield quad
+
+    def subjects(self, predicate: Any, value: Any, graph: GraphName = DEFAULT) -> list[Any]:
+        return [quad.subject for quad in self.match(None, predicate, value, graph)]
+
+    def objects(self, subject: Any, predicate: Any, graph: GraphName = DEFAULT) -> list[Any]:
+        return [quad.object for quad in self.match(subject, predicate, None, graph)]
+
+    def record(self, node: ox.NamedNode) -> Record:
+        """The ledger's JSON record for a node, to change in place. An empty one is not kept."""
+        if node not in self._records:
+            stored = self.objects(node, PRIVATE.record, LEDGER) if self.base is not None else []
+            text = stored[0].value if stored else "{}"
+            self._records[node] = text, json.loads(text)
+        return self._records[node][1]
+
+    def changes(self) -> tuple[ox.Store, ox.Store]:
+        """The quads to remove, and those to add after that."""
+        for node, (stored, record) in self._records.items():
+            text = json.dumps(record, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+            if text != stored and stored != "{}":
+                self.discard(node, PRIVATE.record, None, LEDGER)
+            if text != stored and record:
+                self.add(node, PRIVATE.record, ox.Literal(text), LEDGER)
+        self._records.clear()
+        return self._removed, self._added
+
+
+def tally(counts: Record, key: str, change: int) -> int:
+    """Add to a count in a record, which keeps no zeros, and give the new count."""
+    count: int = counts.pop(key, 0) + change
+    if count:
+        counts[key] = count
+    return count

@@ -1,0 +1,109 @@
+"""When two spellings name one entity, and when they must not."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_ISE = re.compile(r"(?<=\w{3})is(?=(?:er|ed|ing|ation)$)")
+_SINGULAR_WITH_S = re.compile(
+    r"(ss|us|is|ics)$"
+    # Short forms: too short or without a vowel before the s, or a "control system" like EFCS.
+    r"|^.{,3}$|^[^aeiouy]+$|[^aeiousr]cs$"
+    r"|^(bellows|bias|canvas|lens|series|\w*cas)$"
+)
+_PLURAL_ENDINGS = [
+    (re.compile(ending), singular)
+    for ending, singular in [
+        (r"(?<=\w\w)ies$", "y"),
+        (r"^axes$", "axis"),
+        (r"busses$", "bus"),
+        (r"(?<=ha)lves$|(?<=she)lves$", "lf"),
+        (r"(x|ch|sh|ss|bus|^gas)es$", r"\1"),
+        (r"s$", ""),
+    ]
+]
+_SIDE = re.compile(r"(?:(left|right)(?:[- ]hand)?|([lr])(?:/?h)?) (?!(?:and|or|angle)\b)", re.I)
+_NUMBER_MARK = r"(?:no\.? ?|number |n° ?|# ?)"
+_NUMBER_FIRST = re.compile(rf"{_NUMBER_MARK}(\d{{1,3}}) ", re.I)
+_NUMBER_LAST = re.compile(
+    rf"(?:[ -]{_NUMBER_MARK}?|(?<=[a-z]{{3}}))(\d{{1,3}}[a-z]?)$| ([a-d])$", re.I
+)
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name, reduced to what tells one entity from another.
+
+    >>> Name.of("Side-Sticks") == Name.of("sidestick")
+    True
+    >>> Name.of("No. 2 ELAC") == Name.of("ELAC2") != Name.of("ELAC 1")
+    True
+    """
+
+    term: str
+    unit: str = ""
+
+    @staticmethod
+    @lru_cache(maxsize=1 << 16)
+    def of(text: str) -> "Name":
+        general, unit = split_unit(text)
+        return Name(key(general), unit)
+
+
+def split_unit(text: str) -> tuple[str, str]:
+    """Part a name into its general term and the side or number that picks one unit.
+
+    >>> split_unit("LH spoiler 3")
+    ('spoiler', 'left-3')
+    """
+    text, marks = _plain(text), []
+    if side := _SIDE.match(text):
+        marks.append("left" if side[0][0] in "lL" else "right")
+        text = text[side.end() :]
+    if number := _NUMBER_FIRST.match(text):
+        marks.append(number[1])
+        text = text[number.end() :]
+    if (number := _NUMBER_LAST.search(text)) and number.start():
+        marks.append((number[1] or number[2]).lower())
+        text = text[: number.start()]
+    return text, "-".join(marks)
+
+
+def words(text: str) -> list[str]:
+    """The words of a name, in lower case, in the singular, and with -ise as -ize."""
+    return [_ISE.sub("iz", singular(word).casefold()) for word in _WORD.findall(_plain(text))]
+
+
+@lru_cache(maxsize=1 << 16)
+def key(text: str) -> str:
+    """What is left of a name without case, plural, width, spaces and punctuation."""
+    joined = "".join(f"-{word}-" if word.isdigit() else word for word in words(text))
+    return joined.replace("--", "-").strip("-") or _plain(text)
+
+
+def label(text: str) -> str:
+    """A name as the graph shows it: singular, with capitals only where they carry meaning.
+
+    >>> label("Elevator Aileron Computers"), label("ELACs"), label("Spoilers 3")
+    ('elevator aileron computer', 'ELAC', 'spoiler 3')
+    """
+    text = re.sub(r"\b[A-Z][a-z]+\b(?!\.)", lambda word: word[0].lower(), _plain(text))
+    return re.sub(r"[A-Za-z]+s(?=( \w{1,2})?$)", lambda word: singular(word[0]), text)
+
+
+def singular(word: str) -> str:
+    """The singular of an English noun or acronym; any other word as it is."""
+    if word[-1:] == "s" and len(word) > 2 and word[:-1].isupper():
+        return word[:-1]
+    lower = word.lower()
+    if not lower.endswith("s") or _SINGULAR_WITH_S.search(lower):
+        return word
+    ending, replacement = next(rule for rule in _PLURAL_ENDINGS if rule[0].search(lower))
+    stem = ending.sub(replacement, lower)
+    return word[: len(stem)] if lower.startswith(stem) else stem
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())

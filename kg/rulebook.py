@@ -1,0 +1,137 @@
+"""All that a store's ontologies demand and entail."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+import rdflib
+from rdflib import OWL, RDFS, SKOS, Graph, URIRef
+
+from kg.domains import Domain
+from kg.errors import did_you_mean
+from kg.facts import Result
+from kg.ontology import OK, Ontology, digest_of, graph_from
+from kg.schema import Axioms
+from kg.shape_files import read_shapes
+from kg.shapes import Shapes
+from kg.shapes_from_owl import shapes_from_owl
+from kg.terms import from_rdflib
+from kg.vocabulary import RDF, SH, local_name
+
+Statement = tuple[Any, Any, Any]
+"""A triple of the store's terms."""
+
+_DECLARATIONS = (
+    *(OWL.Class, RDFS.Class, rdflib.RDF.Property),
+    *(OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty),
+)
+_ALWAYS_DECLARED = (
+    *(rdflib.RDF.type, RDFS.label, RDFS.comment, RDFS.seeAlso),
+    *(SKOS.prefLabel, SKOS.altLabel, SKOS.definition, SKOS.note),
+    *(OK.unitOf, OK.scope, OK.shortForm),
+)
+
+
+class Rulebook:
+    def __init__(self, domains: Sequence[Domain]) -> None:
+        self._domains = domains
+        self.axioms = Axioms(_parsed(domain.ontology for domain in domains))
+        self._declared = _declared(self.axioms.graph)
+        self._types = cache(self._types_of)
+        self._implied = cache(self._implied_by)
+        self._preferred = cache(self._preferred_to)
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        written = _parsed(domain.shapes + domain.extra_shapes for domain in self._domains)
+        written += shapes_from_owl(self.axioms)
+        return Shapes(written)
+
+    def entailed(self, statement: Statement) -> Iterator[Statement]:
+        """The statement, and its superclass, super-property, symmetric and inverse triples."""
+        subject, predicate, value = statement
+        if predicate == RDF.type and isinstance(value, ox.NamedNode):
+            yield from ((subject, predicate, each) for each in self._types(value) or [value])
+            return
+        for implied, swapped in self._implied(predicate):
+            if not swapped:
+                yield subject, implied, value
+            elif not isinstance(value, ox.Literal):
+                yield value, implied, subject
+
+    def entailing(self, statement: Statement) -> Iterator[Statement]:
+        """Every statement of a declared property that would entail this one."""
+        subject, predicate, value = statement
+        for declared in map(ox.NamedNode, self._declared):
+            for implied, swapped in self._implied(declared):
+                if implied == predicate:
+                    yield (value, declared, subject) if swapped else (subject, declared, value)
+
+    def canonical(self, statement: Statement) -> Statement:
+        """One wording for statements that say the same, by symmetry or by an inverse."""
+        subject, predicate, value = statement
+        if isinstance(value, ox.Literal):
+            return statement
+        wordings = [
+            (value, preferred, subject) if swapped else (subject, preferred, value)
+            for preferred, swapped in self._preferred(predicate)
+        ]
+        return min(wordings, key=lambda wording: wording[0].value)
+
+    def undeclared(self, statement: Statement) -> list[Result]:
+        """No shape knows a term that no ontology declares, and what is not checked does not pass."""
+        subject, predicate, value = statement
+        term = (value if predicate == RDF.type else predicate).value
+        if term in self._declared:
+            return []
+        hint = did_you_mean(local_name(term), map(local_name, self._declared))
+        message = f"The ontology does not declare <{term}>.{hint}"
+        terms = (subject, predicate, value, SH.Violation, SH.ClosedConstraintComponent, "", message)
+        return [Result(*map(str, terms))]
+
+    def _types_of(self, class_node: ox.NamedNode) -> list[ox.NamedNode]:
+        return [ox.NamedNode(iri) for iri in self.axioms.superclasses(class_node.value)]
+
+    def _implied_by(self, predicate: ox.NamedNode) -> list[tuple[ox.NamedNode, bool]]:
+        implied = self.axioms.implied_properties(predicate.value)
+        return [(ox.NamedNode(iri), swapped) for iri, swapped in implied]
+
+    def _preferred_to(self, predicate: ox.NamedNode) -> list[tuple[ox.NamedNode, bool]]:
+        equals = [
+            (other, swapped)
+            for other, swapped in self._implied(predicate)
+            if (predicate, swapped) in self._implied(other)
+        ]
+        marked = set(map(str, self.axioms.graph.subjects(OK.extract, rdflib.Literal(True))))
+        best = min((other.value not in marked, other.value) for other, _ in equals)[1]
+        return [(other, swapped) for other, swapped in equals if other.value == best]
+
+
+def domain_of(ontology: Ontology, extra_shapes: Sequence[Path]) -> Domain:
+    """An ontology and further shapes for it, in the form that a store remembers."""
+    declared = _declared(ontology.graph)
+    return Domain(
+        iri=ontology.iri,
+        digest=ontology.digest,
+        ontology=_serialised(ontology.graph),
+        shapes=_serialised(ontology.shapes),
+        extra_shapes="".join(_serialised(read_shapes(path, declared)) for path in extra_shapes),
+        extra_digest=digest_of(extra_shapes),
+        prefixes=ontology.prefixes,
+    )
+
+
+def _declared(graph: Graph) -> frozenset[str]:
+    terms = {term for kind in _DECLARATIONS for term in graph.subjects(rdflib.RDF.type, kind)}
+    named = [term for term in terms if isinstance(term, URIRef) and term not in OK]
+    return frozenset(map(str, [*named, *_ALWAYS_DECLARED]))
+
+
+def _serialised(graph: Graph) -> str:
+    return "".join(f"{' '.join(str(from_rdflib(term)) for term in triple)} .\n" for triple in graph)
+
+
+def _parsed(texts: Iterable[str]) -> Graph:
+    return graph_from(quad.triple for quad in ox.parse("".join(texts), ox.RdfFormat.N_TRIPLES))

@@ -1,0 +1,50 @@
+"""Running users' SPARQL: read-only, and without calling out unless asked to."""
+
+import re
+from collections.abc import Mapping
+
+import pyoxigraph as ox
+
+from kg.errors import OntokeelError
+
+Answer = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
+
+_SERVICE = re.compile("(servic)e", re.I)
+_UPDATE = re.compile(r"(?:^|[\s>;}])(?:insert|delete|load|clear|drop|create|copy|move|add)\s", re.I)
+
+
+def run_query(
+    store: ox.Store, query: str, prefixes: Mapping[str, str], allow_service: bool = False
+) -> Answer:
+    try:
+        if not allow_service and _SERVICE.search(query):
+            _refuse_service(query, prefixes)
+        return store.query(query, prefixes=dict(prefixes))
+    except SyntaxError as error:
+        if _UPDATE.search(query) and not re.search(r"\b(select|ask|construct)\b", query, re.I):
+            raise OntokeelError(
+                "This is an update, and a query never writes. Bring RDF in with `ontokeel load`."
+            ) from error
+        cause = " ".join(str(error.msg).split())
+        raise OntokeelError(f"The query is not valid SPARQL: {cause[:300]}") from error
+    except (OSError, RuntimeError) as error:
+        raise OntokeelError(f"The query failed: {error}") from error
+
+
+def _refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
+    """Let the engine's own parser tell the keyword from the same letters in a name or a string.
+
+    With those letters misspelt throughout, a query still parses unless they were the keyword.
+    """
+    misspelt = {_SERVICE.sub(r"\1x", name): iri for name, iri in prefixes.items()}
+    try:
+        ox.Store().query(_SERVICE.sub(r"\1x", query), prefixes=misspelt)
+    except SyntaxError as error:
+        as_graph = re.sub(r"service(\s+silent)?", "GRAPH", query, flags=re.I)
+        try:
+            ox.Store().query(as_graph, prefixes=dict(prefixes))
+        except SyntaxError:
+            raise error from None
+        raise OntokeelError(
+            "The query calls another server through SERVICE. Allow that with --allow-service."
+        ) from None

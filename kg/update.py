@@ -1,0 +1,101 @@
+"""One change to a store: documents go in or out, through the gate."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import pyoxigraph as ox
+
+from kg import sources
+from kg.candidates import Candidate
+from kg.domains import Domain, remember, stored_domains
+from kg.draft import Draft
+from kg.facts import Fact, Result, Source, Status
+from kg.gate import Gate
+from kg.ledger import Ledger
+from kg.listing import Listing, reading_order
+from kg.rulebook import Rulebook
+from kg.vocabulary import OK, RDF
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A validation result, with the fact that it put in quarantine if it did."""
+
+    result: Result
+    focus_label: str
+    fact: Fact | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How the facts of some documents stand."""
+
+    counts: Counter[Status]
+    checked: int
+    """How many entities those facts are about."""
+    findings: list[Finding]
+    uncertain: list[Fact]
+
+
+def update(
+    base: ox.Store | None,
+    new: Sequence[Source] = (),
+    removed: Collection[str] = (),
+    domain: Domain | None = None,
+    keep_extra_shapes: bool = True,
+) -> tuple[Draft, Outcome]:
+    """Draft the store as it will be. If a domain has changed, all its facts are gated anew."""
+    draft = Draft(base)
+    stored = {each.iri: each for each in stored_domains(draft)}
+    entering = list(new)
+    if domain is not None:
+        known = stored.get(domain.iri)
+        if known and keep_extra_shapes:
+            domain = replace(domain, extra_digest=known.extra_digest, extra_shapes=known.extra_shapes)
+        if not known or (known.digest, known.extra_digest) != (domain.digest, domain.extra_digest):
+            replaced = {*removed, *(source.document for source in new)}
+            entering += [old for old in sources.stored_sources(draft) if old.document not in replaced]
+            stored[domain.iri] = domain
+            draft = Draft()
+            remember(draft, (stored[iri] for iri in sorted(stored)))
+
+    rulebook = Rulebook(list(stored.values()))
+    ledger = Ledger(draft, rulebook)
+    gate = Gate(draft, ledger, rulebook)
+    standing = gate.settle(ledger.replace(entering, removed))
+    return draft, _outcome(draft, gate, (source.document for source in new), standing)
+
+
+def _outcome(draft: Draft, gate: Gate, documents: Iterable[str], standing: list[Result]) -> Outcome:
+    nodes = {
+        fact
+        for name in documents
+        for evidence in sources.evidence_of(draft, name)
+        for fact in draft.subjects(OK.evidence, evidence)
+    }
+    candidates = [Candidate.at(draft, node) for node in nodes]
+    entities = {
+        end
+        for subject, predicate, value in (candidate.statement for candidate in candidates)
+        for end in ((subject,) if predicate == RDF.type else (subject, value))
+        if isinstance(end, ox.NamedNode)
+    }
+    listing = Listing(draft)
+    held = [(listing.fact(each.node), each.results) for each in candidates if not each.is_accepted]
+    held.sort(key=lambda pair: reading_order(pair[0]))
+
+    def finding(result: Result, fact: Fact | None = None) -> Finding:
+        is_iri = result.focus.startswith("<")
+        label = listing.label(ox.NamedNode(result.focus[1:-1])) if is_iri else result.focus
+        return Finding(result, label, fact)
+
+    return Outcome(
+        counts=Counter({"accepted": len(candidates) - len(held), "quarantined": len(held)}),
+        checked=len(entities),
+        findings=[
+            *(finding(result, fact) for fact, results in held for result in results),
+            *map(finding, [*standing, *sorted(gate.advice(entities))]),
+        ],
+        uncertain=[fact for fact, results in held if not results],
+    )

@@ -1,0 +1,57 @@
+"""The IRIs that the store uses, and how new ones are derived."""
+
+import hashlib
+import re
+
+from pyoxigraph import NamedNode
+
+PREFIXES = {
+    "dcterms": "http://purl.org/dc/terms/",
+    "oa": "http://www.w3.org/ns/oa#",
+    "ok": "https://w3id.org/ontokeel/core#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "sh": "http://www.w3.org/ns/shacl#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+ID = "https://w3id.org/ontokeel/id/"
+
+
+class Namespace:
+    """Gives `RDF.type` and the like as the store's terms."""
+
+    def __init__(self, base: str) -> None:
+        self._base = base
+
+    def __getattr__(self, name: str) -> NamedNode:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        term = self.__dict__[name] = NamedNode(self._base + name)
+        return term
+
+
+OA, OK, PROV, RDF, RDFS, SH, XSD = (
+    Namespace(PREFIXES[prefix]) for prefix in ("oa", "ok", "prov", "rdf", "rdfs", "sh", "xsd")
+)
+
+# The store's own bookkeeping lives in named graphs, which a plain query does not see.
+PRIVATE = Namespace("https://w3id.org/ontokeel/store#")
+LEDGER = PRIVATE.ledger
+
+
+def derived(kind: str, *parts: object) -> NamedNode:
+    """An IRI that follows from its parts alone, so that every run gives the same one."""
+    content = "\0".join(map(str, parts)).encode(errors="surrogatepass")
+    return NamedNode(f"{ID}{kind}-{hashlib.blake2b(content, digest_size=10).hexdigest()}")
+
+
+def local_name(iri: str) -> str:
+    return re.split(r"[#/:]", iri.rstrip("#/"))[-1]
+
+
+def is_record(iri: str) -> bool:
+    """Whether an IRI is that of a fact, a piece of evidence or the like, and not of an entity."""
+    return iri.startswith(ID) and "/" not in iri.removeprefix(ID)
