@@ -73,7 +73,8 @@ class HybridExtractor:
         """The network's mentions under the rules' classes, and the terms that it missed."""
         mentions = [
             replace(mention, label=self._phrases.class_of(words) or mention.label)
-            for mention in found
+            for span in found
+            for mention in self._phrases.parted(text, span)
             if not self._phrases.is_vague(words := text[mention.start : mention.end])
         ]
         missed = _clear_of(self._phrases.find(text), found)

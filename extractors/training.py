@@ -32,7 +32,7 @@ def train_model(
     schema: Schema,
     recipe: Recipe,
     out: Path,
-    progress: Callable[[int, int], None],
+    progress: Callable[[str, float], None],
 ) -> Card:
     """`out` is written only once the model is whole, so a failure leaves an earlier one as it was."""
     started = time.monotonic()
@@ -43,8 +43,8 @@ def train_model(
     encoder_file(recipe.encoder, WEIGHTS)
     batches = Batches(train, schema, Vocabulary(recipe.encoder))
     network = Network(recipe.encoder, len(schema.classes), len(schema.relations))
-    for step, _ in enumerate(fit(network, batches, recipe), 1):
-        progress(step, step_count(batches, recipe))
+    for step, loss in enumerate(fit(network, batches, recipe), 1):
+        progress(f"training, loss {loss:5.2f}", step / step_count(batches, recipe))
 
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -59,7 +59,6 @@ def train_model(
             training={"texts": len(train), "dev_texts": len(dev), "minutes": minutes} | asdict(recipe),
         ).write(folder)
         card = calibrate(folder, dev, schema)
-        out.mkdir(parents=True, exist_ok=True)
         for file in folder.iterdir():
             shutil.copyfile(file, out / file.name)
     return card

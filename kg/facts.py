@@ -1,7 +1,8 @@
 """What sources propose, and the facts that the graph makes of it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 Status = Literal["accepted", "quarantined", "rejected"]
@@ -20,6 +21,13 @@ class Evidence:
     scenario: str | None
     extractor: str
     confidence: float
+
+    @property
+    def place(self) -> str:
+        return f"{self.document}, page {self.page}" if self.page else self.document
+
+    def __str__(self) -> str:
+        return f"“{' '.join(self.quote.split())}” ({self.place})"
 
 
 @dataclass(frozen=True)
@@ -96,7 +104,7 @@ class Fact:
         return f"{self.subject} {self.predicate} {self.object}"
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return vars(self) | {"evidence": [dict(vars(each)) for each in self.evidence]}
 
 
 @dataclass(frozen=True, order=True)
@@ -114,3 +122,28 @@ class Result:
     @property
     def is_violation(self) -> bool:
         return not self.severity.endswith(("#Warning>", "#Info>"))
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A validation result, with the fact that it put in quarantine if it did."""
+
+    result: Result
+    focus_label: str
+    fact: Fact | None = None
+
+    def __str__(self) -> str:
+        if self.fact is None:
+            return f"{self.focus_label}: {self.result.message}"
+        return f"{self.fact}: {self.result.message} {self.fact.evidence[0]}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How the facts of some documents stand."""
+
+    counts: Counter[Status]
+    checked: int
+    """How many entities those facts are about."""
+    findings: list[Finding]
+    uncertain: list[Fact]

@@ -93,6 +93,11 @@ def label(text: str) -> str:
     return re.sub(r"[A-Za-z]+s(?=( \w{1,2})?$)", lambda word: singular(word[0]), text)
 
 
+def scope(text: str) -> str:
+    """A scope's name as the graph holds it, so that "a320" and "A320" are one."""
+    return _plain(text).upper()
+
+
 def singular(word: str) -> str:
     """The singular of an English noun or acronym; any other word as it is."""
     if word[-1:] == "s" and len(word) > 2 and word[:-1].isupper():

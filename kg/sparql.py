@@ -2,24 +2,30 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 import pyoxigraph as ox
 
 from kg.errors import OntokeelError
 
-Answer = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
+Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 
 _SERVICE = re.compile("(servic)e", re.I)
 _UPDATE = re.compile(r"(?:^|[\s>;}])(?:insert|delete|load|clear|drop|create|copy|move|add)\s", re.I)
 
 
 def run_query(
-    store: ox.Store, query: str, prefixes: Mapping[str, str], allow_service: bool = False
-) -> Answer:
+    store: ox.Store,
+    query: str,
+    prefixes: Mapping[str, str],
+    bound: Mapping[str, ox.NamedNode | ox.Literal] | None = None,
+    allow_service: bool = False,
+) -> Results:
     try:
         if not allow_service and _SERVICE.search(query):
             _refuse_service(query, prefixes)
-        return store.query(query, prefixes=dict(prefixes))
+        values: Any = {ox.Variable(name): term for name, term in (bound or {}).items()}
+        return store.query(query, prefixes=dict(prefixes), substitutions=values)
     except SyntaxError as error:
         if _UPDATE.search(query) and not re.search(r"\b(select|ask|construct)\b", query, re.I):
             raise OntokeelError(

@@ -35,10 +35,21 @@ class Store:
         """False where a store can be made. Anything else that is no store is an error."""
         return self._generation() is not None
 
+    def must_exist(self) -> int:
+        """Gives the current generation."""
+        if (generation := self._generation()) is not None:
+            return generation
+        neighbours = (path.parent.name for path in self.folder.parent.glob(f"*/{_MANIFEST}"))
+        raise OntokeelError(
+            f"{self.folder}: there is no store here. Name one with --store, or make one with "
+            f"`ontokeel extract`.{did_you_mean(self.folder.name, neighbours)}"
+        )
+
     @contextmanager
     def snapshot(self) -> Iterator[ox.Store]:
         """The store as it is now, read-only, whatever writers do meanwhile."""
-        while (generation := self._generation()) is not None:
+        while True:
+            generation = self.must_exist()
             data = self._data(generation)
             try:
                 lease = (data / _READERS).open("rb")
@@ -51,11 +62,6 @@ class Store:
                 if self._generation() == generation:
                     yield self._opened(data)
                     return
-        neighbours = (path.parent.name for path in self.folder.parent.glob(f"*/{_MANIFEST}"))
-        raise OntokeelError(
-            f"{self.folder}: there is no store here. Name one with --store, or make one with "
-            f"`ontokeel extract`.{did_you_mean(self.folder.name, neighbours)}"
-        )
 
     def change(self, edit: Callable[[ox.Store | None], tuple[Draft, _T]]) -> _T:
         """Wait for other writers, and then keep the draft that `edit` makes: wholly or not at all."""

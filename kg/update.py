@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pyoxigraph as ox
 
@@ -10,32 +10,12 @@ from kg import sources
 from kg.candidates import Candidate
 from kg.domains import Domain, remember, stored_domains
 from kg.draft import Draft
-from kg.facts import Fact, Result, Source, Status
+from kg.facts import Fact, Finding, Outcome, Result, Source
 from kg.gate import Gate
 from kg.ledger import Ledger
 from kg.listing import Listing, reading_order
 from kg.rulebook import Rulebook
 from kg.vocabulary import OK, RDF
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A validation result, with the fact that it put in quarantine if it did."""
-
-    result: Result
-    focus_label: str
-    fact: Fact | None = None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """How the facts of some documents stand."""
-
-    counts: Counter[Status]
-    checked: int
-    """How many entities those facts are about."""
-    findings: list[Finding]
-    uncertain: list[Fact]
 
 
 def update(

@@ -35,7 +35,12 @@ class Tagger(nn.Module):
     def __init__(self, encoder: str, classes: int) -> None:
         super().__init__()
         self.encoder = AutoModel.from_pretrained(
-            encoder, add_pooling_layer=False, attention_probs_dropout_prob=0.0, dtype=torch.float32
+            encoder,
+            add_pooling_layer=False,
+            attention_probs_dropout_prob=0.0,
+            # On sentences, the fused kernel's backward pass takes a third of all training time.
+            attn_implementation="eager",
+            dtype=torch.float32,
         ).requires_grad_(False)
         for name, module in list(self.encoder.named_modules()):
             if isinstance(module, nn.Linear):

@@ -95,6 +95,17 @@ def _running(margins: Sequence[_MarginRow], page_count: int, size: float) -> set
         if row.set_off and any(PAGE_NUMBER.fullmatch(line.text) for line in row.lines)
         if len(row.lines) == 1
     ]
+    # What stands further out than running text is no body text either, though it may not repeat.
+    reach: dict[tuple[int, int], int] = defaultdict(int)
+    for row in found:
+        side = row.lines[0].page, row.place[0]
+        reach[side] = max(reach[side], row.place[1])
+    found += [
+        row
+        for row in margins
+        if row.place[1] <= reach.get((row.lines[0].page, row.place[0]), -1)
+        and not any(_is_sentence(line.text) for line in row.lines)
+    ]
     return {row.lines[0] for row in found}
 
 

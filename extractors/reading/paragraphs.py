@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import median_low
 
 from extractors.reading.blocks import MARKER, Block, Kind, Origin
@@ -13,7 +13,7 @@ from extractors.reading.sentences import is_lead_in
 from extractors.rules.english import FUNCTION_WORDS
 
 _ENDED = re.compile(r"[.!?:;。！？：；][)\]\"'”’]*$")
-_SECTION_NUMBER = re.compile(r"(?:§ ?|chapter |section )?\d+(?:[-.]\d+)*\.?\s+(?=[^\Wa-z\d])", re.I)
+_SECTION_NUMBER = re.compile(r"(?:§ ?|chapter |section )?\d+(?:[-.]\d+)*\.?\s+(?=(?-i:[A-Z]))", re.I)
 _CLAUSE = re.compile(r"^(?:the|an?|each|both|two)\b.* the |\b(?:is|are|has|have|must|do not)\b", re.I)
 _HEADING_WORDS = 12
 
@@ -56,17 +56,16 @@ def blocks_of(columns: Sequence[Sequence[Line]]) -> Iterator[Block]:
         else:
             runs.append(_Run("item" if _is_item(runs, placed) else "paragraph", [placed]))
 
+    runs = [run for run in runs if any(character.isalpha() for character in run.text)]
     hyphens = Hyphens(line.text for line in lines)
     in_list = False
-    for run, following in pairwise([*runs, None]):
-        assert run is not None
+    for run, following in zip_longest(runs, runs[1:]):
         if _is_set_as_heading(run, size, bold_is_rare) or (
             not in_list and _reads_as_heading(run, following)
         ):
             run.kind = "heading"
-        in_list = run.kind != "heading" and (
-            is_lead_in(run.ending) or (in_list and run.kind == "item")
-        ) and following is not None and following.kind == "item"
+        leads_on = is_lead_in(run.ending) or (in_list and run.kind == "item")
+        in_list = leads_on and following is not None and following.kind == "item"
         yield _block(run, hyphens)
 
 
@@ -115,7 +114,7 @@ def _continues(run: _Run, placed: _Placed) -> bool:
         is_reference = marker[0].strip()[-1] in ".)" and last.line.text[-1].isalnum()
         wraps = last.is_full and not placed.after_gap and not last.line.text.endswith(("and", "or"))
         return run.kind == "paragraph" and is_reference and wraps and not is_lead_in(run.ending)
-    if _is_unmarked_item(run, placed):
+    if _is_unmarked_item(run, placed) or (ended and _SECTION_NUMBER.match(line.text)):
         return False
     if not ended and (line.text[0].islower() or _is_unfinished(last.line.text)):
         return True
@@ -158,15 +157,16 @@ def _is_unfinished(text: str) -> bool:
 
 def _is_set_as_heading(run: _Run, size: float, bold_is_rare: bool) -> bool:
     lines = [placed.line for placed in run.lines]
-    stands_out = lines[0].size > 1.1 * size or (bold_is_rare and all(line.bold for line in lines))
-    if not stands_out or len(lines) > 3 or run.lines[0].is_cell:
+    is_large = lines[0].size > 1.1 * size
+    stands_out = is_large or (bold_is_rare and all(line.bold for line in lines))
+    is_bullet = run.kind == "item" and not run.text[0].isalnum()
+    if not stands_out or len(lines) > 3 or run.lines[0].is_cell or is_bullet:
         return False
-    # Warnings are set in bold too, so a sentence is a heading only under a section number.
-    is_sentence = bool(_ENDED.search(run.text) or _CLAUSE.search(run.text))
-    is_numbered = bool(_SECTION_NUMBER.match(run.text)) and not _CLAUSE.search(run.text)
-    is_bullet = run.kind == "item" and not run.text[0].isalnum() and run.text[0] != "("
-    large = lines[0].size > 1.1 * size
-    return not is_bullet and (not is_sentence or (is_numbered and large) or (large and not _ENDED.search(run.text)))
+    # Warnings stand out too, so what ends or reads like a sentence needs a further sign.
+    is_clause = bool(_CLAUSE.search(run.text))
+    if _ENDED.search(run.text):
+        return is_large and bool(_SECTION_NUMBER.match(run.text)) and not is_clause
+    return is_large or not is_clause
 
 
 def _reads_as_heading(run: _Run, following: _Run | None) -> bool:

@@ -30,8 +30,8 @@ def read_pdf(path: Path, reader: str = "pdfium") -> Content:
             bodies = denoise(pages)
             unread = {
                 number: reason
-                for number, body in enumerate(bodies, 1)
-                if (reason := _fault(pdf, number, body))
+                for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1)
+                if (reason := _fault(pdf, number, body, has_text=bool(page.lines)))
             }
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
@@ -66,14 +66,14 @@ def _pages(pdf: pdfium.PdfDocument, path: Path, reader: str) -> Iterable[Page]:
     return pdfminer_pages(path)
 
 
-def _fault(pdf: pdfium.PdfDocument, number: int, body: Sequence[Line]) -> str | None:
+def _fault(pdf: pdfium.PdfDocument, number: int, body: Sequence[Line], has_text: bool) -> str | None:
     text = " ".join(line.text for line in body)
     if _is_garbled(text):
         return _GARBLED
-    # A scan may carry a stamp or a page number as real text.
+    # A scan may carry a stamp as real text. A figure between header and footer is smaller.
     if len(text) < 40:
         with closing(pdf[number - 1]) as page:
-            if _picture_share(page) > (0.7 if text else 0.2):
+            if _picture_share(page) > (0.75 if has_text else 0.2):
                 return _SCANNED
     return None
 
@@ -101,4 +101,5 @@ def _picture_share(page: pdfium.PdfPage) -> float:
             left, bottom, right, top = item.get_bounds()
             area += (right - left) * (top - bottom)
         paths += item.type == raw.FPDF_PAGEOBJ_PATH
-    return max(area / max(page.get_width() * page.get_height(), 1), min(paths / 1000, 0.5))  # type: ignore[no-any-return]
+    page_area: float = page.get_width() * page.get_height()
+    return max(area / max(page_area, 1), min(paths / 1000, 0.5))

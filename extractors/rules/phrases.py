@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from extractors.labelled import Mention
 from extractors.rules.english import FUNCTION_WORDS, TOKEN, is_adverb
@@ -11,6 +12,8 @@ from kg.schema import Schema
 _LONGEST_TERM = 8
 _MODIFIERS = 3
 _UNIT_MARK = re.compile(r"\d{1,2}[A-Z]?|[A-D]")
+
+_JOINT = re.compile(r" (?:and|or) (?:the )?", re.I)
 
 _Tokens = Sequence[re.Match[str]]
 
@@ -47,6 +50,18 @@ class Phrases:
             found.append((first, last, label))
         mentions = [Mention(tokens[a].start(), tokens[b].end(), label) for a, b, label in found]
         return [m for m in mentions if not self.is_vague(text[m.start : m.end])]
+
+    def parted(self, text: str, mention: Mention) -> list[Mention]:
+        """Two mentions for a span that is just two terms and an "and", else the span itself."""
+        words = text[mention.start : mention.end]
+        for joint in _JOINT.finditer(words):
+            one, other = words[: joint.start()], words[joint.end() :]
+            if self._listed(one) and self._listed(other) and not self._listed(words):
+                return [
+                    replace(mention, end=mention.start + joint.start()),
+                    replace(mention, start=mention.start + joint.end()),
+                ]
+        return [mention]
 
     def class_of(self, name: str) -> str | None:
         """The class that the dictionary or a head word gives a whole name."""

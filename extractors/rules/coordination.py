@@ -1,0 +1,71 @@
+"""One mention that stands for several units: "ELAC 1 and 2", "left and right elevators"."""
+
+import re
+
+from extractors.labelled import Labelled
+from kg import names
+
+_MARK = r"(?:(?i:no)\.? ?|#)?(?P<mark>\d{1,2}|[A-D])\b"
+_FIRST = re.compile(rf"(?<![\d.]){_MARK}")
+_NEXT = re.compile(
+    r"\s*(?:(?P<range>(?i:to|through|thru)\b|[-–])|,? ?(?i:and|or|nor)\b|[,&+/(])\s*" + _MARK
+)
+_QUANTITY = re.compile(
+    r"[.,]\d| ?[%°]| (?:deg|degrees?|s|sec|seconds?|min|minutes?|kts?|knots|ft|feet|psi|bar|g|v"
+    r"|volts?|mm|cm|inch|inches|units|percent|times|more|other|further|of)\b"
+)
+_CONTRASTS = [
+    "left|right|left-hand|right-hand|LH|RH|center|centre",
+    "upper|middle|lower",
+    "inboard|midboard|outboard|inner|outer",
+    "forward|aft",
+    "green|blue|yellow",
+    r"no\.? ?\d",
+]
+_SHARED_HEADS = [
+    re.compile(rf"\b(?P<words>(?:(?:{w}), )*(?:{w}),? (?:and|or|&) (?:the )?(?:{w})) (?P<head>.+)", re.I)
+    for w in _CONTRASTS
+]
+
+
+def members(text: Labelled, index: int) -> list[str]:
+    """The names that a mention stands for, in the order of the text."""
+    return _numbered(text, index) or _sharing_a_head(text, index) or [text.words_of(index)]
+
+
+def _numbered(text: Labelled, index: int) -> list[str]:
+    mention, source = text.entities[index], text.text
+    first = _FIRST.search(source, mention.start + 1, mention.end)
+    if not first or not names.Name.of(source[mention.start : first.end()]).unit:
+        return []
+    limit = min((m.start for m in text.entities if m.start >= mention.end), default=len(source) + 1)
+    marks, position = [first["mark"]], first.end()
+    while (more := _NEXT.match(source, position)) and more["mark"].isdigit() == marks[0].isdigit():
+        # In "SEC 1 and 2 actuators" or "spoiler 1 to 40 degrees" the number counts something else.
+        if more.end() + 1 >= limit or _QUANTITY.match(source, more.end()):
+            break
+        added = _range(marks[-1], more["mark"]) if more["range"] else [more["mark"]]
+        if not added:
+            break
+        marks, position = marks + added, more.end()
+    stem = source[mention.start : first.start("mark")]
+    return [stem + mark for mark in marks] if marks[1:] and position >= mention.end else []
+
+
+def _range(after: str, last: str) -> list[str]:
+    """Nothing for neighbours, since "from SEC 1 to 2" names a direction."""
+    if not last.isdigit() or not 2 <= int(last) - int(after) <= 14:
+        return []
+    return [str(number) for number in range(int(after) + 1, int(last) + 1)]
+
+
+def _sharing_a_head(text: Labelled, index: int) -> list[str]:
+    mention = text.entities[index]
+    floor = max((m.end for m in text.entities if m.end <= mention.start), default=0)
+    for contrast, pattern in zip(_CONTRASTS, _SHARED_HEADS, strict=True):
+        shared = pattern.search(text.text, max(floor, mention.start - 60), mention.end)
+        # A singular head, as in "moves left and the right aileron rises", is not shared.
+        if shared and shared.start("head") > mention.start and shared["head"][-1] in "sS":
+            words = re.findall(rf"\b(?:{contrast})(?![\w-])", shared["words"], re.I)
+            return [f"{word} {shared['head']}" for word in words]
+    return []

@@ -1,0 +1,67 @@
+"""The command line. Each command is one call of the Python API, and prints its result."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from kg.errors import OntokeelError
+from ontokeel.cli import modelling, reading, writing
+from ontokeel.cli.output import say
+from ontokeel.cli.settings import find_settings
+
+app = typer.Typer(
+    name="ontokeel",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+_COMMANDS = (
+    *(writing.extract, reading.facts, reading.query, reading.diagnose),
+    *(writing.load, writing.remove, reading.export),
+    *(modelling.predict, modelling.evaluate, modelling.train),
+)
+for _command in _COMMANDS:
+    app.command()(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"ontokeel {version('ontokeel')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Technical manuals in, a validated knowledge graph with evidence out.
+
+    Exit 0: done and clean. Exit 1: done, with findings. Exit 2: could not run.
+    """
+    context.obj = find_settings()
+    context.default_map = {command.__name__: context.obj.defaults for command in _COMMANDS}
+
+
+def main() -> None:
+    # JSON and CSV are UTF-8 wherever they go, and Windows would choose its code page for a pipe.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    try:
+        app(prog_name="ontokeel")
+    except OntokeelError as error:
+        say(error)
+        sys.exit(2)
+    except OSError as error:
+        say(f"{error.filename or 'The output'}: {error.strerror or error}.")
+        sys.exit(2)

@@ -1,0 +1,173 @@
+"""Suspects for an alarm, by the rules that the store's ontologies keep."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+from rdflib import RDF
+
+from kg import names
+from kg.domains import prefixes_of, stored_domains
+from kg.draft import Draft
+from kg.errors import OntokeelError, did_you_mean
+from kg.facts import Evidence, Fact
+from kg.listing import Listing
+from kg.ontology import OK
+from kg.rulebook import Rulebook
+from kg.schema import Axioms
+from kg.sparql import run_query
+from kg.vocabulary import is_record
+from ontokeel.alarms import AlarmReader, Entity, Match
+
+_WIDER = 0.7
+"""How much a fact about a unit's general term counts, against one about the unit itself."""
+
+
+@dataclass(frozen=True)
+class Suspect:
+    name: str
+    reason: str
+    evidence: list[Evidence]
+    score: float
+    iri: str
+    scope: str | None
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    entities: list[str]
+    """The labels of the entities that the alarm names."""
+    suspects: list[Suspect]
+    """The likeliest first."""
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class _Rule:
+    iri: str
+    query: str
+    weight: float
+    name: str
+    explanation: str
+
+
+@dataclass(frozen=True)
+class _Lead:
+    """One rule's word on one suspect."""
+
+    suspect: tuple[str, str, str | None]
+    """Its name, IRI and scope."""
+    reason: str
+    fact: Fact
+    match: int
+    score: float
+
+
+def diagnose(store: ox.Store, alarm: str, scope: str | None = None) -> Diagnosis:
+    draft = Draft(store)
+    listing, prefixes = Listing(draft), prefixes_of(draft)
+    axioms = Rulebook(list(stored_domains(draft))).axioms
+    rules = list(_rules(axioms))
+    if not rules:
+        raise OntokeelError("The store's ontology has no ok:DiagnosisRule. Add one, and extract again.")
+    entities = _in_scope(_entities(store, listing, prefixes), scope)
+    matches = list(AlarmReader(entities, axioms).read(alarm))
+
+    leads: dict[tuple[str, str, str | None], list[_Lead]] = defaultdict(list)
+    for number, match in enumerate(matches):
+        for rule, entity, closeness in _inquiries(rules, match):
+            for suspect, fact in _findings(store, rule, entity, prefixes):
+                labels = {"suspect": listing.label(suspect), "entity": entity.label}
+                who = (_filled(rule.name, labels), suspect.value, entity.scope)
+                stated = listing.fact(fact)
+                score = rule.weight * closeness * stated.confidence
+                if stated.status == "accepted":
+                    leads[who].append(_Lead(who, _filled(rule.explanation, labels), stated, number, score))
+    suspects = sorted(map(_suspect, leads.values()), key=lambda s: (-s.score, s.name, s.iri))
+    return Diagnosis(list(dict.fromkeys(e.label for match in matches for e in match.named)), suspects)
+
+
+def _rules(axioms: Axioms) -> Iterator[_Rule]:
+    for node in sorted(axioms.graph.subjects(RDF.type, OK.DiagnosisRule), key=str):
+        said = {predicate: str(value) for predicate, value in axioms.graph.predicate_objects(node)}
+        try:
+            name = said.get(OK.suspectName, "{suspect}")
+            yield _Rule(str(node), said[OK.query], float(said.get(OK.weight, 1)), name, said[OK.explanation])
+        except (KeyError, ValueError) as error:
+            raise OntokeelError(
+                f"<{node}>: a diagnosis rule needs ok:query, ok:explanation, and a number as ok:weight."
+            ) from error
+
+
+def _entities(store: ox.Store, listing: Listing, prefixes: Mapping[str, str]) -> list[Entity]:
+    query = Path(__file__).with_name("entities.rq").read_text(encoding="utf-8")
+    solutions: Any = run_query(store, query, prefixes)
+    rows: dict[ox.NamedNode, list[Any]] = defaultdict(list)
+    for row in solutions:
+        if not is_record(row["entity"].value):
+            rows[row["entity"]].append(row)
+    return [
+        Entity(
+            node.value,
+            listing.label(node),
+            tuple(row["name"].value for row in own),
+            general=min((row["general"].value for row in own if row["general"]), default=None),
+            scope=min((row["scope"].value for row in own if row["scope"]), default=None),
+        )
+        for node, own in sorted(rows.items(), key=lambda item: item[0].value)
+    ]
+
+
+def _in_scope(entities: list[Entity], scope: str | None) -> list[Entity]:
+    if not scope:
+        return entities
+    known = sorted({names.scope(entity.scope) for entity in entities if entity.scope})
+    if (wanted := names.scope(scope)) not in known:
+        raise OntokeelError(
+            f"{scope}: the store has no such scope. It has: {', '.join(known) or 'none'}."
+            f"{did_you_mean(wanted, known)}"
+        )
+    return [entity for entity in entities if names.scope(entity.scope or "") == wanted]
+
+
+def _inquiries(rules: Sequence[_Rule], match: Match) -> Iterator[tuple[_Rule, Entity, float]]:
+    for entities, closeness in [(match.named, 1.0), (match.wider, _WIDER)]:
+        yield from ((rule, entity, closeness) for entity in entities for rule in rules)
+
+
+def _findings(
+    store: ox.Store, rule: _Rule, entity: Entity, prefixes: Mapping[str, str]
+) -> list[tuple[ox.NamedNode, ox.NamedNode]]:
+    try:
+        solutions: Any = run_query(store, rule.query, prefixes, bound={"entity": ox.NamedNode(entity.iri)})
+    except OntokeelError as error:
+        raise OntokeelError(f"<{rule.iri}>: {error}") from error
+    rows = [(row["suspect"], row["fact"]) for row in solutions]
+    if not all(suspect and fact for suspect, fact in rows):
+        raise OntokeelError(f"<{rule.iri}>: its query must select ?entity, ?suspect and ?fact.")
+    return rows
+
+
+def _suspect(leads: Sequence[_Lead]) -> Suspect:
+    """What could explain several of an alarm's entities at once comes first."""
+    leads = sorted(leads, key=lambda lead: (-lead.score, lead.reason))
+    best = {lead.match: lead.score for lead in reversed(leads)}
+    name, iri, scope = leads[0].suspect
+    return Suspect(
+        name,
+        reason="; ".join(dict.fromkeys(lead.reason for lead in leads)),
+        evidence=list(dict.fromkeys(each for lead in leads for each in lead.fact.evidence)),
+        score=round(sum(best.values()), 3),
+        iri=iri,
+        scope=scope,
+    )
+
+
+def _filled(template: str, labels: Mapping[str, str]) -> str:
+    return re.sub(r"\{(suspect|entity)\}", lambda field: labels[field[1]], template)

@@ -1,0 +1,57 @@
+"""Finding the files of a run, and the names by which the store knows them."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from kg.errors import OntokeelError, did_you_mean
+
+_COMPANIONS = frozenset(
+    ".bak .bmp .css .db .gif .ico .ini .jpeg .jpg .js .jsonld .lock .log .nq .nt .owl .png .py .rdf "
+    ".rq .svg .tmp .toml .ttf .ttl .webp .woff .woff2 .yaml .yml".split()
+)
+_OWN_OUTPUT = ("store.json", "report.sarif")
+
+
+def may_be_document(path: Path) -> bool:
+    """False for what merely lies beside documents. Any other file is read, or reported."""
+    return path.suffix.lower() not in _COMPANIONS
+
+
+def find_files(paths: Iterable[Path], root: Path, wanted: Callable[[Path], bool]) -> dict[str, Path]:
+    """By document name, the files that are named and the wanted ones in the folders named."""
+    files: dict[str, Path] = {}
+    for path in paths:
+        if not path.exists():
+            neighbours = (str(neighbour) for neighbour in path.parent.glob("*"))
+            raise OntokeelError(f"{path}: no such file or folder.{did_you_mean(str(path), neighbours)}")
+        for file in filter(wanted, _within(path)) if path.is_dir() else [path]:
+            files[document_name(file, root)] = file
+    return dict(sorted(files.items()))
+
+
+def document_name(path: Path, root: Path) -> str:
+    relative = Path(os.path.relpath(path, root)).as_posix()
+    # macOS decomposes accents in file names, and Linux allows names that are not UTF-8.
+    return unicodedata.normalize("NFC", os.fsencode(relative).decode(errors="backslashreplace"))
+
+
+def is_under(name: str, folder: str) -> bool:
+    """Whether a document lies in a folder, both given as document names."""
+    if folder == ".":
+        return not name.startswith("../")
+    return name.startswith(f"{folder}/") and not name.startswith(f"{folder}/../")
+
+
+def _within(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    if folder.resolve() in above or any((folder / name).exists() for name in _OWN_OUTPUT):
+        return
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise OntokeelError(f"{folder}: {error.strerror}.") from error
+    for entry in entries:
+        # Word keeps a lock file, ~$name.docx, beside each open document.
+        if not entry.name.startswith((".", "~$", "__MACOSX")):
+            yield from _within(entry, above | {folder.resolve()}) if entry.is_dir() else [entry]

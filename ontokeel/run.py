@@ -1,0 +1,112 @@
+"""A run that changes the store: check all that can be checked, do the work, commit once."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from kg.draft import Draft
+from kg.errors import OntokeelError, did_you_mean
+from kg.facts import Outcome
+from kg.rulebook import domain_of
+from kg.schema import Schema
+from kg.sources import document_names
+from kg.store import Store
+from kg.update import update
+from ontokeel.extraction import Harvest
+from ontokeel.inputs import document_name, find_files, is_under
+from ontokeel.reports.report import Baseline, Report
+
+
+class Run:
+    def __init__(
+        self,
+        store: Store,
+        root: Path,
+        domain: str | Path,
+        shapes: Sequence[Path] | None,
+        max_quarantined: float,
+        baseline: str | Path | None,
+        report: str | Path | None,
+    ) -> None:
+        check_share("--max-quarantined", max_quarantined)
+        self._store, self._root, self._report = store, root, report
+        self._is_new = not store.exists()
+        self._max_quarantined = max_quarantined
+        self._baseline = Baseline.read(Path(baseline)) if baseline else Baseline()
+        self.schema = Schema.load(domain)
+        self._domain = domain_of(self.schema.ontology, shapes or ())
+        self._keep_shapes = shapes is None
+        self._pruned_folders: list[str] = []
+
+    def find(self, paths: Sequence[Path], wanted: Callable[[Path], bool], prune: bool) -> dict[str, Path]:
+        files = find_files(paths, self._root, wanted)
+        if prune and not self._is_new:
+            self._pruned_folders = [document_name(p, self._root) for p in paths if p.is_dir()]
+        if not files and not self._pruned_folders:
+            raise OntokeelError(f"{', '.join(map(str, paths))}: there is no file to read here.")
+        return files
+
+    def finish(self, harvest: Harvest) -> Report:
+        def edit(base: ox.Store | None) -> tuple[Draft, Report]:
+            gone = self._gone(base, harvest)
+            if not harvest.sources and not gone:
+                return Draft(base), self._reported(harvest, Outcome(Counter(), 0, [], []), [])
+            draft, outcome = update(base, harvest.sources, gone, self._domain, self._keep_shapes)
+            # Before the commit, so that a report that cannot be written leaves the store as it was.
+            return draft, self._reported(harvest, outcome, gone)
+
+        return self._store.change(edit)
+
+    def _gone(self, base: ox.Store | None, harvest: Harvest) -> list[str]:
+        present = {each.document for each in (*harvest.sources, *harvest.skipped)}
+        return [
+            name
+            for name in (document_names(Draft(base)) if self._pruned_folders else ())
+            if any(is_under(name, folder) for folder in self._pruned_folders)
+            and name not in present
+            and not (self._root / name).exists()
+        ]
+
+    def _reported(self, harvest: Harvest, outcome: Outcome, pruned: list[str]) -> Report:
+        report = Report(
+            documents=len(harvest.sources),
+            pages=harvest.pages,
+            sentences=harvest.sentences,
+            skipped=harvest.skipped,
+            outcome=outcome,
+            max_quarantined=self._max_quarantined,
+            baseline=self._baseline,
+            notes=harvest.notes,
+            pruned=pruned,
+        )
+        if self._report is not None:
+            report.write(self._report)
+        return report
+
+
+def remove_documents(store: Store, root: Path, paths: Sequence[Path]) -> list[str]:
+    def edit(base: ox.Store | None) -> tuple[Draft, list[str]]:
+        stored = document_names(Draft(base))
+        names = sorted({name for path in paths for name in _meant(path, root, stored)})
+        return update(base, removed=names)[0], names
+
+    store.must_exist()
+    return store.change(edit)
+
+
+def check_share(option: str, value: float) -> None:
+    if not 0 <= value <= 1:
+        raise OntokeelError(f"{option} is {value}, and must be a share from 0 to 1, such as 0.05.")
+
+
+def _meant(path: Path, root: Path, stored: Sequence[str]) -> list[str]:
+    """The document at a path, or the one of that name, or all in the folder at that path."""
+    name = document_name(path, root)
+    for candidate in (name, path.as_posix()):
+        if candidate in stored:
+            return [candidate]
+    if name != "." and (within := [each for each in stored if is_under(each, name)]):
+        return within
+    raise OntokeelError(f"{path}: the store has no such document.{did_you_mean(name, stored)}")
