@@ -109,7 +109,12 @@ def margins(canvas: Canvas, manual: Manual) -> None:
 
 def story() -> list[Flowable]:
     contents = TableOfContents(dotsMinLevel=0, levelStyles=[BODY])
-    parts = [Paragraph("Flight controls: contents", TITLE), contents, NextPageTemplate(1), PageBreak()]
+    parts = [
+        Paragraph("Flight controls: contents", TITLE),
+        contents,
+        NextPageTemplate(1),
+        PageBreak(),
+    ]
     for block in TEXT.strip().split("\n\n"):
         if block.startswith("# "):
             heading, block = block[2:].split("\n", 1)

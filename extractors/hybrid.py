@@ -60,8 +60,12 @@ class HybridExtractor:
 
     def _label(self, text: str) -> Labelled:
         encoding = self._model.encode(text)
-        mentions, acronyms = _with_acronyms(text, self._joined(text, encoding.mentions), self._schema)
-        by_rule = {end for link in acronyms for end in ((link.head, link.tail), (link.tail, link.head))}
+        mentions, acronyms = _with_acronyms(
+            text, self._joined(text, encoding.mentions), self._schema
+        )
+        by_rule = {
+            end for link in acronyms for end in ((link.head, link.tail), (link.tail, link.head))
+        }
         links = [
             self._weighed(text, mentions, link)
             for link in self._model.relate(encoding, mentions)
@@ -130,7 +134,9 @@ def _with_acronyms(
 
 def _clear_of(mentions: Iterable[Mention], taken: Iterable[Mention]) -> list[Mention]:
     covered = {place for mention in taken for place in range(mention.start, mention.end)}
-    return [mention for mention in mentions if covered.isdisjoint(range(mention.start, mention.end))]
+    return [
+        mention for mention in mentions if covered.isdisjoint(range(mention.start, mention.end))
+    ]
 
 
 def _finished(

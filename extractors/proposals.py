@@ -36,7 +36,8 @@ class Proposer:
             links = [
                 link
                 for link in text.relations
-                if max(text.entities[link.head].end, text.entities[link.tail].end) > sentence.lead_in
+                if max(text.entities[link.head].end, text.entities[link.tail].end)
+                > sentence.lead_in
             ]
             for head, relation, tail, confidence in _statements(text, links):
                 evidence = Evidence(
@@ -69,15 +70,21 @@ class Proposer:
         return Proposal(replace(subject, text=long), relation.iri, Value(short), evidence, certain)
 
 
-def _statements(text: Labelled, links: Sequence[Link]) -> Iterator[tuple[_Member, str, _Member, float]]:
+def _statements(
+    text: Labelled, links: Sequence[Link]
+) -> Iterator[tuple[_Member, str, _Member, float]]:
     pairwise = _RESPECTIVELY.search(text.text)
-    for label, group in groupby(sorted(links, key=lambda link: link.label), lambda link: link.label):
+    for label, group in groupby(
+        sorted(links, key=lambda link: link.label), lambda link: link.label
+    ):
         alike = list(group)
         heads = _members(text, {link.head for link in alike})
         tails = _members(text, {link.tail for link in alike})
         if pairwise and len(heads) == len(tails) > 1:
             confidence = min(link.confidence for link in alike)
-            yield from ((head, label, tail, confidence) for head, tail in zip(heads, tails, strict=True))
+            yield from (
+                (head, label, tail, confidence) for head, tail in zip(heads, tails, strict=True)
+            )
             continue
         for link in alike:
             pairs = list(product(_members(text, {link.head}), _members(text, {link.tail})))
@@ -93,7 +100,9 @@ def _without_unit(long: str, short: str) -> tuple[str, str]:
     """In "left power control unit (PCU)" the acronym is that of every such unit."""
     short = names.singular(names.split_unit(short)[0])
     general = names.split_unit(long)[0]
-    return general if abbreviates(short, general) else long, short.upper() if short.islower() else short
+    return general if abbreviates(
+        short, general
+    ) else long, short.upper() if short.islower() else short
 
 
 def _with_long_forms(proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -102,7 +111,9 @@ def _with_long_forms(proposals: Sequence[Proposal]) -> list[Proposal]:
     for proposal in proposals:
         long, short = proposal.subject, proposal.object
         if proposal.certain and isinstance(long, Named) and isinstance(short, Value):
-            stated.setdefault(names.key(short.text), {}).setdefault(names.Name.of(long.text), long.text)
+            stated.setdefault(names.key(short.text), {}).setdefault(
+                names.Name.of(long.text), long.text
+            )
 
     def resolved(end: Named) -> Named:
         long_forms = list(stated.get(names.Name.of(end.text).term, {}).values())

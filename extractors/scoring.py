@@ -102,5 +102,7 @@ def _count(pairs: Iterable[tuple[_Labels, _Labels]]) -> tuple[Score, dict[str, S
         right.update(label for label, _ in ours & theirs)
         predicted.update(label for label, _ in ours)
         gold.update(label for label, _ in theirs)
-    each = {name: Score(right[name], predicted[name], gold[name]) for name in sorted(predicted | gold)}
+    each = {
+        name: Score(right[name], predicted[name], gold[name]) for name in sorted(predicted | gold)
+    }
     return Score(right.total(), predicted.total(), gold.total()), each

@@ -34,7 +34,7 @@ def train_model(
     out: Path,
     progress: Callable[[str, float], None],
 ) -> Card:
-    """`out` is written only once the model is whole, so a failure leaves an earlier one as it was."""
+    """The folder `out` is written to only once the model is whole."""
     started = time.monotonic()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -56,7 +56,8 @@ def train_model(
             relations=list(schema.relations),
             encoder=recipe.encoder,
             encoder_digest=encoder_digest(folder, recipe.encoder),
-            training={"texts": len(train), "dev_texts": len(dev), "minutes": minutes} | asdict(recipe),
+            training={"texts": len(train), "dev_texts": len(dev), "minutes": minutes}
+            | asdict(recipe),
         ).write(folder)
         card = calibrate(folder, dev, schema)
         for file in folder.iterdir():

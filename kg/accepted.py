@@ -75,7 +75,7 @@ class _Reads(rdflib.store.Store):
         self.seen: dict[Pattern, list[Statement]] = {}
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
-        pattern = tuple(None if term is None else from_rdflib(term) for term in triple_pattern)
+        pattern: Any = tuple(None if term is None else from_rdflib(term) for term in triple_pattern)
         # Superclasses are in the graph as types already, so there is no hierarchy to climb.
         if pattern[1] == RDFS.subClassOf:
             return

@@ -109,7 +109,7 @@ class Fact:
 
 @dataclass(frozen=True, order=True)
 class Result:
-    """One result of SHACL validation. Its terms are in N-Triples syntax, or empty where it has none."""
+    """One result of SHACL validation. Its terms are in N-Triples syntax, or empty."""
 
     focus: str
     path: str

@@ -13,7 +13,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg import conflicts
-from kg.accepted import AcceptedGraph, View
+from kg.accepted import AcceptedGraph, Pattern, View
 from kg.candidates import Candidate, Rank, fact_node
 from kg.draft import Draft
 from kg.facts import Result
@@ -121,7 +121,9 @@ class Gate:
                 triples |= self._entailed([(end, RDF.type, ox.NamedNode(class_iri))])
             else:
                 triples.update(self._graph.match(end, RDF.type, None))
-        return self._shapes.validate_alone(_for_rdflib(triples), to_rdflib(subject), to_rdflib(value))
+        return self._shapes.validate_alone(
+            _for_rdflib(triples), to_rdflib(subject), to_rdflib(value)
+        )
 
     def _dependants(self) -> set[Any]:
         """The nodes whose validation read a changed triple, and those that one makes a target."""
@@ -139,7 +141,7 @@ class Gate:
         """Validate a node. Gives its standing violations, or None if it has quarantined facts."""
         node, view = to_rdflib(focus), self._view
         types = frozenset(to_rdflib(kind) for *_, kind in self._graph.match(focus, RDF.type, None))
-        read = []
+        read: list[Pattern] = []
         standing: list[Result] = []
         for shape in [*self._shapes.broken_by_types(types), *self._targeting(focus, types)]:
             view.seen.clear()
@@ -206,13 +208,18 @@ class Gate:
 
     def _to_bring(self, fact: Candidate) -> list[Statement]:
         subject, _, value = fact.statement
-        return [*self._ledger.identities.statements(subject), *self._ledger.identities.statements(value)]
+        return [
+            *self._ledger.identities.statements(subject),
+            *self._ledger.identities.statements(value),
+        ]
 
     def _triples(self, fact: Candidate) -> set[Statement]:
         return self._entailed([fact.statement, *fact.brings])
 
     def _entailed(self, statements: Iterable[Statement]) -> set[Statement]:
-        return {entailed for statement in statements for entailed in self._rulebook.entailed(statement)}
+        return {
+            entailed for statement in statements for entailed in self._rulebook.entailed(statement)
+        }
 
 
 def _for_rdflib(statements: Iterable[Statement]) -> set[Triple]:

@@ -62,7 +62,9 @@ class Identities:
             return term
         return ox.NamedNode(min(claims, key=lambda claim: (-claims[claim], claim)).split()[1])
 
-    def support(self, short: ox.NamedNode, long: ox.NamedNode, fact: ox.NamedNode, weight: int) -> None:
+    def support(
+        self, short: ox.NamedNode, long: ox.NamedNode, fact: ox.NamedNode, weight: int
+    ) -> None:
         if short != long:
             tally(self._draft.record(derived("long-forms", short)), f"{fact} {long.value}", weight)
 
@@ -115,7 +117,9 @@ class Identities:
 
         _, scope, term, *_ = map(unquote, entity.value.removeprefix(ID).split("/"))
         # The long form wins over the short one, and lower case over a text set in capitals.
-        label = min(labels, key=lambda x: (names.Name.of(x).term != term, x.isupper(), -labels[x], x))
+        label = min(
+            labels, key=lambda x: (names.Name.of(x).term != term, x.isupper(), -labels[x], x)
+        )
         captions: set[Statement] = set()
         if RDFS.label.value not in counts:
             language = "zh" if _CHINESE.search(label) else "en"

@@ -38,22 +38,31 @@ class Ledger:
             sources.write_evidence(self._draft, node, proposal)
         for fact in losers:
             self._recount_confidence(fact)
-        return losers | {self._enter(node, proposal, +1) for node, proposal in (coming | moving).items()}
+        return losers | {
+            self._enter(node, proposal, +1) for node, proposal in (coming | moving).items()
+        }
 
     def facts_of(self, entity: Any) -> set[ox.NamedNode]:
         """The facts about an entity, or about a unit of it."""
         entities = [entity, *self._draft.subjects(OK.unitOf, entity)]
         roles = (RDF.subject, RDF.object)
-        return {fact for end in entities for role in roles for fact in self._draft.subjects(role, end)}
+        return {
+            fact for end in entities for role in roles for fact in self._draft.subjects(role, end)
+        }
 
-    def _differences(self, new: Iterable[Source], removed: Iterable[str]) -> tuple[Proposals, Proposals]:
+    def _differences(
+        self, new: Iterable[Source], removed: Iterable[str]
+    ) -> tuple[Proposals, Proposals]:
         going: list[ox.NamedNode] = []
         coming: Proposals = {}
         for name in removed:
             going += sources.evidence_of(self._draft, name)
             sources.delete_document(self._draft, name)
         for source in new:
-            before, after = set(sources.evidence_of(self._draft, source.document)), sources.keyed(source)
+            before, after = (
+                set(sources.evidence_of(self._draft, source.document)),
+                sources.keyed(source),
+            )
             going += before - after.keys()
             coming |= {node: proposal for node, proposal in after.items() if node not in before}
             sources.write_document(self._draft, source)
@@ -83,7 +92,12 @@ class Ledger:
             long, short = proposal.subject, proposal.object
             if isinstance(long, Named) and isinstance(short, Value) and self._defines(proposal):
                 statement = self._statement(proposal)
-                yield term_node(long, short.text), statement[0], fact_node(statement), _weight(proposal)
+                yield (
+                    term_node(long, short.text),
+                    statement[0],
+                    fact_node(statement),
+                    _weight(proposal),
+                )
 
     def _enter(self, evidence: ox.NamedNode, proposal: Proposal, change: int) -> ox.NamedNode:
         """Count a proposal in (+1) or out (-1), under the meanings that its names have now."""

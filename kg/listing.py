@@ -48,7 +48,8 @@ class Listing:
     def _evidence(self, node: ox.NamedNode) -> Evidence:
         said = {predicate: values[0] for predicate, values in self._said(node).items()}
         page, start, end = (
-            int(said[place].value) if place in said else None for place in (OK.page, OA.start, OA.end)
+            int(said[place].value) if place in said else None
+            for place in (OK.page, OA.start, OA.end)
         )
         return Evidence(
             document=self.label(said[OA.hasSource]),
@@ -70,7 +71,9 @@ class Listing:
     def _label(self, term: ox.NamedNode | ox.Literal) -> str:
         if isinstance(term, ox.Literal):
             return term.value
-        labels = [each for each in self._draft.objects(term, RDFS.label) if isinstance(each, ox.Literal)]
+        labels = [
+            each for each in self._draft.objects(term, RDFS.label) if isinstance(each, ox.Literal)
+        ]
         labels.sort(key=lambda label: (not (label.language or "en").startswith("en"), label.value))
         return labels[0].value if labels else local_name(term.value)
 

@@ -33,7 +33,9 @@ def read_source(path: Path, document: str) -> tuple[Source, int]:
     proposals = [
         _proposal(quad.triple, document)
         for quad in dataset
-        if not (quad in declarations or quad.subject in schema or is_record(str(quad.subject)[1:-1]))
+        if not (
+            quad in declarations or quad.subject in schema or is_record(str(quad.subject)[1:-1])
+        )
     ]
     if not proposals:
         raise OntokeelError(f"{path}: it is empty: it holds no statement about any entity.")

@@ -81,7 +81,7 @@ class Rulebook:
         return min(wordings, key=lambda wording: wording[0].value)
 
     def undeclared(self, statement: Statement) -> list[Result]:
-        """No shape knows a term that no ontology declares, and what is not checked does not pass."""
+        """No shape knows an undeclared term, and what is not checked does not pass."""
         subject, predicate, value = statement
         term = (value if predicate == RDF.type else predicate).value
         if term in self._declared:

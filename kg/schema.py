@@ -97,7 +97,9 @@ class Axioms:
 
     def label(self, term: Node) -> str:
         """The English label, else any label, else the words of the local name."""
-        labels = [text for text in self.graph.objects(term, RDFS.label) if isinstance(text, Literal)]
+        labels = [
+            text for text in self.graph.objects(term, RDFS.label) if isinstance(text, Literal)
+        ]
         labels.sort(key=lambda text: (not (text.language or "en").startswith("en"), str(text)))
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", local_name(str(term)))
         return str(labels[0]) if labels else spaced.lower()
@@ -123,7 +125,7 @@ class Axioms:
     def _superclasses(self, class_iri: str) -> frozenset[str]:
         """The class itself and every named class above it."""
         step = RDFS.subClassOf | OWL.equivalentClass | ~OWL.equivalentClass
-        above = self.graph.objects(URIRef(class_iri), step * "*")  # type: ignore[operator]
+        above = self.graph.objects(URIRef(class_iri), step * "*")
         return frozenset(str(c) for c in above if isinstance(c, URIRef) and c != OWL.Thing)
 
     def _implied_properties(self, property_iri: str) -> frozenset[tuple[str, bool]]:

@@ -13,7 +13,10 @@ from kg.errors import OntokeelError, did_you_mean
 from kg.ontology import read_graph
 from kg.vocabulary import local_name
 
-_SHACL_TERMS = frozenset(map(str, dir(SH)))
+_SHACL_TERMS = frozenset(
+    # rdflib leaves out the names that Python reserves.
+    map(str, [*dir(SH), *(SH[name] for name in ("and", "class", "in", "not", "or"))])
+)
 _ADVANCED = (SH.target, SH.rule, SH.expression, SH.js)
 
 
@@ -33,12 +36,14 @@ def _faults(graph: Graph, declared: Collection[str]) -> Iterator[str]:
             yield f"sh:{local_name(term)} is no SHACL term, so it would check nothing.{hint}"
     for feature in _ADVANCED:
         if (None, feature, None) in graph:
-            yield f"sh:{local_name(feature)} is beyond SHACL Core and SHACL-SPARQL, which the gate runs."
+            yield f"sh:{local_name(feature)} is beyond SHACL Core and SHACL-SPARQL."
 
     conforms, report, _ = meta_validate(graph, inference="none")
     if not conforms:
         messages = sorted(map(str, report.objects(None, SH.resultMessage)))
-        paths = sorted(local_name(str(p)) for p in report.objects(None, SH.resultPath) if isinstance(p, URIRef))
+        paths = sorted(
+            local_name(str(p)) for p in report.objects(None, SH.resultPath) if isinstance(p, URIRef)
+        )
         yield f"a shape is ill-formed{''.join(f' at sh:{p}' for p in paths[:1])}: {messages[0]}"
     yield from _faults_in_text(graph)
 
@@ -47,7 +52,7 @@ def _faults(graph: Graph, declared: Collection[str]) -> Iterator[str]:
         *graph.subjects(RDF.type, RDFS.Class),
     }
     if not targets and (None, SH.targetNode, None) not in graph:
-        yield "no shape in it has a target, so it would check nothing. Give each one a sh:targetClass."
+        yield "no shape in it has a target, such as sh:targetClass, so it would check nothing."
     paths_used = graph.objects(None, SH.path | SH.inversePath | SH["class"])
     for term in sorted({str(t) for t in (*targets, *paths_used) if isinstance(t, URIRef)}):
         if term not in declared:

@@ -18,7 +18,15 @@ from kg.terms import from_rdflib
 Triple = tuple[Node, Node, Node]
 
 _TARGETS = (SH.targetClass, SH.targetSubjectsOf, SH.targetObjectsOf, SH.targetNode)
-_DESCRIPTIVE = {RDF.type, RDFS.label, RDFS.comment, SH.message, SH.name, SH.description, SH.severity}
+_DESCRIPTIVE = {
+    RDF.type,
+    RDFS.label,
+    RDFS.comment,
+    SH.message,
+    SH.name,
+    SH.description,
+    SH.severity,
+}
 _ON_THE_NODE_ITSELF = {SH["class"], SH.datatype, SH.nodeKind}
 _LISTS = {SH["or"], SH["and"], SH.xone}
 _FOCUS, _VALUE = URIRef("urn:ontokeel:focus"), URIRef("urn:ontokeel:value")
@@ -65,14 +73,18 @@ class Shapes:
         except ReportableRuntimeError as error:
             raise _faulty(error) from error
         shapes = [shape for engine in engines if (shape := self._targeted(engine))]
-        self.advisory = [shape for shape in shapes if self._severities(shape) & {SH.Warning, SH.Info}]
+        self.advisory = [
+            shape for shape in shapes if self._severities(shape) & {SH.Warning, SH.Info}
+        ]
         strict = [shape for shape in shapes if self._severities(shape) - {SH.Warning, SH.Info}]
         self._of_one_triple = [shape for shape in strict if self._concerns_one_triple(shape)]
         self.contextual = [shape for shape in strict if shape not in self._of_one_triple]
         self.broken_by_types = cache(self._broken_by_types)
         self._by_signature = cache(self._of_triples)
 
-    def validate_alone(self, triples: Collection[Triple], subject: Node, value: Node) -> list[Result]:
+    def validate_alone(
+        self, triples: Collection[Triple], subject: Node, value: Node
+    ) -> list[Result]:
         """What one fact breaks by itself, given its triples and the types of its two ends.
 
         Facts that differ only in which entities they join fare alike, and are validated once.
@@ -82,7 +94,9 @@ class Shapes:
         signature = frozenset((stand_ins.get(s, s), p, stand_ins.get(o, o)) for s, p, o in triples)
         real = {_term(stand_in): _term(node) for node, stand_in in stand_ins.items()}
         return [
-            replace(each, focus=real.get(each.focus, each.focus), value=real.get(each.value, each.value))
+            replace(
+                each, focus=real.get(each.focus, each.focus), value=real.get(each.value, each.value)
+            )
             for each in self._by_signature(signature)
         ]
 
@@ -113,7 +127,9 @@ class Shapes:
             classes |= {engine.node}
         if engine.deactivated or not (classes or subjects_of or objects_of or nodes):
             return None
-        only_types = not (subjects_of or objects_of or nodes) and self._is_local(engine.node, _TARGETS)
+        only_types = not (subjects_of or objects_of or nodes) and self._is_local(
+            engine.node, _TARGETS
+        )
         return Shape(engine, classes, subjects_of, objects_of, nodes, only_types)
 
     def _concerns_one_triple(self, shape: Shape) -> bool:

@@ -19,8 +19,18 @@ from kg.vocabulary import derived, local_name
 _Shape = Mapping[URIRef, Any]
 """Values are nodes, further shapes, or lists of those."""
 
-_AT_MOST = (OWL.maxCardinality, OWL.maxQualifiedCardinality, OWL.cardinality, OWL.qualifiedCardinality)
-_AT_LEAST = (OWL.minCardinality, OWL.minQualifiedCardinality, OWL.cardinality, OWL.qualifiedCardinality)
+_AT_MOST = (
+    OWL.maxCardinality,
+    OWL.maxQualifiedCardinality,
+    OWL.cardinality,
+    OWL.qualifiedCardinality,
+)
+_AT_LEAST = (
+    OWL.minCardinality,
+    OWL.minQualifiedCardinality,
+    OWL.cardinality,
+    OWL.qualifiedCardinality,
+)
 
 
 def shapes_from_owl(axioms: Axioms) -> Graph:
@@ -39,13 +49,24 @@ def _of_properties(axioms: Axioms) -> Iterator[tuple[URIRef, _Shape]]:
     for end, axiom in [("subject", RDFS.domain), ("object", RDFS.range)]:
         for prop, bound in axioms.graph.subject_objects(axiom):
             if isinstance(prop, URIRef) and (within := _within(axioms, bound)):
-                path = {SH.path: prop} if end == "object" else {}
+                path: _Shape = {SH.path: prop} if end == "object" else {}
                 message = f"The {end} of '{axioms.label(prop)}' must be {_words(axioms, bound)}."
-                yield prop, {SH.targetSubjectsOf: prop, **path, **within, SH.message: _text(message)}
+                yield (
+                    prop,
+                    {SH.targetSubjectsOf: prop, **path, **within, SH.message: _text(message)},
+                )
 
     for prop in _named(axioms, OWL.FunctionalProperty):
         message = _text(f"A subject has at most one value for '{axioms.label(prop)}'.")
-        yield prop, {SH.targetSubjectsOf: prop, SH.path: prop, SH.maxCount: Literal(1), SH.message: message}
+        yield (
+            prop,
+            {
+                SH.targetSubjectsOf: prop,
+                SH.path: prop,
+                SH.maxCount: Literal(1),
+                SH.message: message,
+            },
+        )
     for prop in _named(axioms, OWL.InverseFunctionalProperty):
         message = _text(f"No two subjects share a value for '{axioms.label(prop)}'.")
         path = {SH.path: {SH.inversePath: prop}, SH.maxCount: Literal(1)}
@@ -71,10 +92,16 @@ def _of_properties(axioms: Axioms) -> Iterator[tuple[URIRef, _Shape]]:
 def _of_disjointness(axioms: Axioms) -> Iterator[tuple[URIRef, _Shape]]:
     graph = axioms.graph
     lists = [
-        *(graph.value(axiom, OWL.members) for axiom in graph.subjects(RDF.type, OWL.AllDisjointClasses)),
+        *(
+            graph.value(axiom, OWL.members)
+            for axiom in graph.subjects(RDF.type, OWL.AllDisjointClasses)
+        ),
         *graph.objects(None, OWL.disjointUnionOf),
     ]
-    groups = [*graph.subject_objects(OWL.disjointWith), *(graph.items(head) for head in lists if head)]
+    groups = [
+        *graph.subject_objects(OWL.disjointWith),
+        *(graph.items(head) for head in lists if head),
+    ]
     for group in groups:
         for one, other in combinations(sorted(c for c in group if isinstance(c, URIRef)), 2):
             message = _text(f"Nothing is both {_words(axioms, one)} and {_words(axioms, other)}.")
@@ -89,7 +116,15 @@ def _of_classes(axioms: Axioms) -> Iterator[tuple[URIRef, _Shape]]:
             if isinstance(owner, URIRef) and isinstance(prop, URIRef):
                 for constraint, demand in _of_restriction(axioms, restriction):
                     message = f"'{axioms.label(prop)}' of {_words(axioms, owner)} {demand}."
-                    yield owner, {SH.targetClass: owner, SH.path: prop, **constraint, SH.message: _text(message)}
+                    yield (
+                        owner,
+                        {
+                            SH.targetClass: owner,
+                            SH.path: prop,
+                            **constraint,
+                            SH.message: _text(message),
+                        },
+                    )
 
 
 def _of_restriction(axioms: Axioms, restriction: Node) -> Iterator[tuple[_Shape, str]]:
@@ -109,13 +144,19 @@ def _of_restriction(axioms: Axioms, restriction: Node) -> Iterator[tuple[_Shape,
     lower_bounds = [int(str(said[bound])) for bound in _AT_LEAST if bound in said]
     for least in filter(None, [1] if OWL.someValuesFrom in said else lower_bounds):
         count = {SH.qualifiedMinCount if within else SH.minCount: Literal(least)}
-        yield {**qualified, **count, SH.severity: SH.Warning}, f"should have at least {least} value(s){which}"
+        yield (
+            {**qualified, **count, SH.severity: SH.Warning},
+            f"should have at least {least} value(s){which}",
+        )
 
 
 def _within(axioms: Axioms, expression: Node) -> _Shape | None:
     """The constraint that a node is of a class, a datatype or a union of them, if it is one."""
     members = axioms.members(expression)
-    if not all(isinstance(member, URIRef) and member not in (OWL.Thing, RDFS.Resource) for member in members):
+    if not all(
+        isinstance(member, URIRef) and member not in (OWL.Thing, RDFS.Resource)
+        for member in members
+    ):
         return None
     options = [option for member in members for option in _options(member)]
     return options[0] if len(options) == 1 else {SH["or"]: options}

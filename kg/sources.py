@@ -72,7 +72,11 @@ def write_evidence(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> None
     draft.add(node, OA.hasSource, document_node(evidence.document))
     draft.add(node, OA.exact, ox.Literal(evidence.quote))
     draft.add(node, OK.confidence, decimal(evidence.confidence))
-    for predicate, number in [(OK.page, evidence.page), (OA.start, evidence.start), (OA.end, evidence.end)]:
+    for predicate, number in [
+        (OK.page, evidence.page),
+        (OA.start, evidence.start),
+        (OA.end, evidence.end),
+    ]:
         if number is not None:
             draft.add(node, predicate, ox.Literal(number))
     for predicate, shared in _share(draft, proposal, +1):
@@ -85,7 +89,9 @@ def delete_evidence(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> Non
     _share(draft, proposal, -1)
 
 
-def _share(draft: Draft, proposal: Proposal, change: int) -> list[tuple[ox.NamedNode, ox.NamedNode]]:
+def _share(
+    draft: Draft, proposal: Proposal, change: int
+) -> list[tuple[ox.NamedNode, ox.NamedNode]]:
     """Count a use of the extractor's and the scenario's nodes, which last while they are used."""
     links = []
     for predicate, kind, name, label in [

@@ -64,7 +64,7 @@ class Store:
                     return
 
     def change(self, edit: Callable[[ox.Store | None], tuple[Draft, _T]]) -> _T:
-        """Wait for other writers, and then keep the draft that `edit` makes: wholly or not at all."""
+        """Wait for other writers, then keep the draft that `edit` makes, wholly or not at all."""
         is_new = not self.exists() and not self.folder.exists()
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -97,7 +97,9 @@ class Store:
             # A first run that was killed leaves the writer's lock, and perhaps more.
             is_foreign = any(self.folder.glob("[!.]*")) and not (self.folder / _WRITER).exists()
             if is_foreign or self.folder.is_file():
-                raise OntokeelError(f"{self.folder}: this is not a store. Name one, or a new folder.")
+                raise OntokeelError(
+                    f"{self.folder}: this is not a store. Name one, or a new folder."
+                )
             return None
         try:
             manifest = json.loads((self.folder / _MANIFEST).read_bytes())
@@ -132,7 +134,10 @@ class Store:
         current = self._generation()
         for data in self.folder.glob(f"{_GENERATION}[0-9]*"):
             if current is None or data != self._data(current):
-                with suppress(OSError, portalocker.LockException), (data / _READERS).open("ab") as lease:
+                with (
+                    suppress(OSError, portalocker.LockException),
+                    (data / _READERS).open("ab") as lease,
+                ):
                     portalocker.lock(lease, portalocker.LOCK_EX | portalocker.LOCK_NB)
                     shutil.rmtree(data, ignore_errors=True)
 

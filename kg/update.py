@@ -32,10 +32,14 @@ def update(
     if domain is not None:
         known = stored.get(domain.iri)
         if known and keep_extra_shapes:
-            domain = replace(domain, extra_digest=known.extra_digest, extra_shapes=known.extra_shapes)
+            domain = replace(
+                domain, extra_digest=known.extra_digest, extra_shapes=known.extra_shapes
+            )
         if not known or (known.digest, known.extra_digest) != (domain.digest, domain.extra_digest):
             replaced = {*removed, *(source.document for source in new)}
-            entering += [old for old in sources.stored_sources(draft) if old.document not in replaced]
+            entering += [
+                old for old in sources.stored_sources(draft) if old.document not in replaced
+            ]
             stored[domain.iri] = domain
             draft = Draft()
             remember(draft, (stored[iri] for iri in sorted(stored)))

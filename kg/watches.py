@@ -21,7 +21,7 @@ _STAND_IN = f"{ID}literal-"
 
 
 class Watches:
-    """Kept as (watcher, predicate, subject) in one graph and (watcher, predicate, object) in another."""
+    """Kept as (watcher, predicate, node), in one graph for subjects and one for objects."""
 
     def __init__(self, draft: Draft, name: str) -> None:
         self._draft = draft

@@ -57,9 +57,7 @@ class AlarmReader:
 
     def read(self, alarm: str) -> Iterator[Match]:
         if not alarm.strip() or len(alarm) > _LONGEST_ALARM:
-            raise OntokeelError(
-                f'Give one alarm message of up to {_LONGEST_ALARM:,} characters, such as "F/CTL SEC 1 FAULT".'
-            )
+            raise OntokeelError(f"Give one alarm message of up to {_LONGEST_ALARM:,} characters.")
         tokens = list(self._tokens(alarm))
         start = done = 0
         while start < len(tokens):
@@ -79,18 +77,25 @@ class AlarmReader:
             yield from [token] if is_one_word else re.split("(/)", token)
 
     def _terms(self, tokens: Sequence[str]) -> list[str]:
-        """What the graph itself calls by these words, or else what the dictionary takes them for."""
+        """What the graph calls by these words, or else what the dictionary takes them for."""
         if {tokens[0], tokens[-1]} & _JOINERS:
             return []
         if (written := names.key(" ".join(tokens))) in self._by_term:
             return [written]
         each = ([token, *self._readings.get(names.key(token), ())] for token in tokens)
-        readings = [*self._readings.get(written, ()), *map(" ".join, islice(product(*each), _MOST_READINGS))]
+        readings = [
+            *self._readings.get(written, ()),
+            *map(" ".join, islice(product(*each), _MOST_READINGS)),
+        ]
         return sorted({names.key(reading) for reading in readings} & self._by_term.keys())
 
-    def _matches(self, terms: Sequence[str], sides: Sequence[str], numbers: Sequence[str]) -> Iterator[Match]:
+    def _matches(
+        self, terms: Sequence[str], sides: Sequence[str], numbers: Sequence[str]
+    ) -> Iterator[Match]:
         def of_units(*units: str) -> list[Entity]:
-            found = (e for term in terms for unit in units for e in self._by_term[term].get(unit, ()))
+            found = (
+                e for term in terms for unit in units for e in self._by_term[term].get(unit, ())
+            )
             return list(dict.fromkeys(found))
 
         for side, number in product([_SIDES[side] for side in sides] or [""], numbers or [""]):

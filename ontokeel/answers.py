@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
 
 @dataclass(frozen=True)
 class Answer:
-    """Iterating gives each row as a dict of strings. A graph comes as subject, predicate, object."""
+    """Iterating gives each row as a dict of strings. A graph comes as a row for each triple."""
 
     content: dict[str, Any]
     """In the SPARQL 1.1 JSON results format."""
@@ -44,7 +44,9 @@ class Answer:
 
     def __iter__(self) -> Iterator[dict[str, str | None]]:
         for row in self.content.get("results", {}).get("bindings", ()):
-            yield {name: str(row[name]["value"]) if name in row else None for name in self.variables}
+            yield {
+                name: str(row[name]["value"]) if name in row else None for name in self.variables
+            }
 
     def __bool__(self) -> bool:
         return bool(self.boolean or self.content.get("results", {}).get("bindings"))

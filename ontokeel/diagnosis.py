@@ -75,7 +75,9 @@ def diagnose(store: ox.Store, alarm: str, scope: str | None = None) -> Diagnosis
     axioms = Rulebook(list(stored_domains(draft))).axioms
     rules = list(_rules(axioms))
     if not rules:
-        raise OntokeelError("The store's ontology has no ok:DiagnosisRule. Add one, and extract again.")
+        raise OntokeelError(
+            "The store's ontology has no ok:DiagnosisRule. Add one, and extract again."
+        )
     entities = _in_scope(_entities(store, listing, prefixes), scope)
     matches = list(AlarmReader(entities, axioms).read(alarm))
 
@@ -88,9 +90,13 @@ def diagnose(store: ox.Store, alarm: str, scope: str | None = None) -> Diagnosis
                 stated = listing.fact(fact)
                 score = rule.weight * closeness * stated.confidence
                 if stated.status == "accepted":
-                    leads[who].append(_Lead(who, _filled(rule.explanation, labels), stated, number, score))
+                    leads[who].append(
+                        _Lead(who, _filled(rule.explanation, labels), stated, number, score)
+                    )
     suspects = sorted(map(_suspect, leads.values()), key=lambda s: (-s.score, s.name, s.iri))
-    return Diagnosis(list(dict.fromkeys(e.label for match in matches for e in match.named)), suspects)
+    return Diagnosis(
+        list(dict.fromkeys(e.label for match in matches for e in match.named)), suspects
+    )
 
 
 def _rules(axioms: Axioms) -> Iterator[_Rule]:
@@ -98,10 +104,12 @@ def _rules(axioms: Axioms) -> Iterator[_Rule]:
         said = {predicate: str(value) for predicate, value in axioms.graph.predicate_objects(node)}
         try:
             name = said.get(OK.suspectName, "{suspect}")
-            yield _Rule(str(node), said[OK.query], float(said.get(OK.weight, 1)), name, said[OK.explanation])
+            yield _Rule(
+                str(node), said[OK.query], float(said.get(OK.weight, 1)), name, said[OK.explanation]
+            )
         except (KeyError, ValueError) as error:
             raise OntokeelError(
-                f"<{node}>: a diagnosis rule needs ok:query, ok:explanation, and a number as ok:weight."
+                f"<{node}>: a diagnosis rule needs ok:query, ok:explanation and a numeric weight."
             ) from error
 
 
@@ -145,7 +153,9 @@ def _findings(
     store: ox.Store, rule: _Rule, entity: Entity, prefixes: Mapping[str, str]
 ) -> list[tuple[ox.NamedNode, ox.NamedNode]]:
     try:
-        solutions: Any = run_query(store, rule.query, prefixes, bound={"entity": ox.NamedNode(entity.iri)})
+        solutions: Any = run_query(
+            store, rule.query, prefixes, bound={"entity": ox.NamedNode(entity.iri)}
+        )
     except OntokeelError as error:
         raise OntokeelError(f"<{rule.iri}>: {error}") from error
     rows = [(row["suspect"], row["fact"]) for row in solutions]

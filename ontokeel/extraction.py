@@ -35,10 +35,16 @@ class Harvest:
 
 
 def extract_files(
-    files: Mapping[str, Path], extractor: Extractor, proposer: Proposer, pdf_reader: str, progress: Progress
+    files: Mapping[str, Path],
+    extractor: Extractor,
+    proposer: Proposer,
+    pdf_reader: str,
+    progress: Progress,
 ) -> Harvest:
     harvest = Harvest()
-    sizes = {name: 1 + (path.stat().st_size if path.is_file() else 0) for name, path in files.items()}
+    sizes = {
+        name: 1 + (path.stat().st_size if path.is_file() else 0) for name, path in files.items()
+    }
     total, done = sum(sizes.values()), 0
 
     def labelled(name: str, document: Document) -> Iterator[Labelled]:
@@ -56,7 +62,9 @@ def extract_files(
         else:
             harvest.skipped += [Skipped(name, *page) for page in document.unread_pages.items()]
             if document.sentences:
-                harvest.sources.append(proposer.source(name, document, list(labelled(name, document))))
+                harvest.sources.append(
+                    proposer.source(name, document, list(labelled(name, document)))
+                )
                 harvest.pages += document.pages
                 harvest.sentences += len(document.sentences)
         done += sizes[name]
@@ -82,6 +90,10 @@ def load_files(files: Mapping[str, Path]) -> Harvest:
 
 def check_pdf_reader(name: str) -> None:
     if name not in PDF_READERS:
-        raise OntokeelError(f"{name}: there is no such PDF reader. Choose {' or '.join(PDF_READERS)}.")
+        raise OntokeelError(
+            f"{name}: there is no such PDF reader. Choose {' or '.join(PDF_READERS)}."
+        )
     if name == "pdfminer" and not find_spec("pdfminer"):
-        raise OntokeelError("pdfminer.six is not installed. Install ontokeel with its pdfminer extra.")
+        raise OntokeelError(
+            "pdfminer.six is not installed. Install ontokeel with its pdfminer extra."
+        )

@@ -43,7 +43,9 @@ class KnowledgeGraph:
 
     def __init__(self, store: str | Path = "ontokeel-store", root: str | Path = ".") -> None:
         if "://" in str(store):
-            raise OntokeelError("--store is a URL, and this release keeps a store in a folder only.")
+            raise OntokeelError(
+                "--store is a URL, and this release keeps a store in a folder only."
+            )
         self._store = Store(Path(store))
         self._root = Path(root)
 
@@ -79,7 +81,9 @@ class KnowledgeGraph:
         from ontokeel.run import Run, check_share
 
         check_pdf_reader(pdf_reader)
-        run = Run(self._store, self._root, domain, _optional(shapes), max_quarantined, baseline, report)
+        run = Run(
+            self._store, self._root, domain, _optional(shapes), max_quarantined, baseline, report
+        )
         files = run.find(_listed(paths), may_be_document, prune)
         labeller = open_extractor(run.schema, extractor, Path(model) if model else None, encoder)
         threshold = labeller.min_confidence if min_confidence is None else min_confidence
@@ -105,7 +109,9 @@ class KnowledgeGraph:
         from ontokeel.extraction import load_files
         from ontokeel.run import Run
 
-        run = Run(self._store, self._root, domain, _optional(shapes), max_quarantined, baseline, report)
+        run = Run(
+            self._store, self._root, domain, _optional(shapes), max_quarantined, baseline, report
+        )
         return run.finish(load_files(run.find(_listed(paths), is_rdf, prune)))
 
     def remove(self, documents: Paths) -> list[str]:

@@ -19,13 +19,17 @@ def may_be_document(path: Path) -> bool:
     return path.suffix.lower() not in _COMPANIONS
 
 
-def find_files(paths: Iterable[Path], root: Path, wanted: Callable[[Path], bool]) -> dict[str, Path]:
+def find_files(
+    paths: Iterable[Path], root: Path, wanted: Callable[[Path], bool]
+) -> dict[str, Path]:
     """By document name, the files that are named and the wanted ones in the folders named."""
     files: dict[str, Path] = {}
     for path in paths:
         if not path.exists():
             neighbours = (str(neighbour) for neighbour in path.parent.glob("*"))
-            raise OntokeelError(f"{path}: no such file or folder.{did_you_mean(str(path), neighbours)}")
+            raise OntokeelError(
+                f"{path}: no such file or folder.{did_you_mean(str(path), neighbours)}"
+            )
         for file in filter(wanted, _within(path)) if path.is_dir() else [path]:
             files[document_name(file, root)] = file
     return dict(sorted(files.items()))

@@ -25,10 +25,13 @@ def predict(
     """Label each text as one unit.
 
     >>> [text] = predict("A hydraulic actuator drives the rudder.", "flight-control")
-    >>> [(text.words_of(link.head), link.label, text.words_of(link.tail)) for link in text.relations]
-    [('hydraulic actuator', 'drive', 'rudder')]
+    >>> [link] = text.relations
+    >>> text.words_of(link.head), link.label, text.words_of(link.tail)
+    ('hydraulic actuator', 'drive', 'rudder')
     """
-    labeller = open_extractor(Schema.load(domain), extractor, Path(model) if model else None, encoder)
+    labeller = open_extractor(
+        Schema.load(domain), extractor, Path(model) if model else None, encoder
+    )
     return labeller.label([texts] if isinstance(texts, str) else list(texts))
 
 
@@ -70,7 +73,9 @@ def train(
     try:
         Path(out).mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise OntokeelError(f"{out}: the model cannot be written here: {error.strerror}.") from error
+        raise OntokeelError(
+            f"{out}: the model cannot be written here: {error.strerror}."
+        ) from error
 
     from extractors.neural.fitting import Recipe
     from extractors.training import train_model

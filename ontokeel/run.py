@@ -40,7 +40,9 @@ class Run:
         self._keep_shapes = shapes is None
         self._pruned_folders: list[str] = []
 
-    def find(self, paths: Sequence[Path], wanted: Callable[[Path], bool], prune: bool) -> dict[str, Path]:
+    def find(
+        self, paths: Sequence[Path], wanted: Callable[[Path], bool], prune: bool
+    ) -> dict[str, Path]:
         files = find_files(paths, self._root, wanted)
         if prune and not self._is_new:
             self._pruned_folders = [document_name(p, self._root) for p in paths if p.is_dir()]
@@ -60,7 +62,7 @@ class Run:
         return self._store.change(edit)
 
     def _gone(self, base: ox.Store | None, harvest: Harvest) -> list[str]:
-        present = {each.document for each in (*harvest.sources, *harvest.skipped)}
+        present = {source.document for source in harvest.sources}
         return [
             name
             for name in (document_names(Draft(base)) if self._pruned_folders else ())

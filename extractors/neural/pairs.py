@@ -32,6 +32,6 @@ def relation_probabilities(
     weights = np.exp(which - which.max(axis=-1, keepdims=True), dtype=np.float64) * allowed
     shares = weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-300)
     probabilities = shares / (1 + np.exp(-related, dtype=np.float64))[..., None]
-    heads, tails = np.indices(related.shape)
+    heads, tails = np.arange(len(related))[:, None], np.arange(len(related))
     both_ways = (probabilities + probabilities.transpose(1, 0, 2)) / 2 * (heads < tails)[..., None]
     return np.where(symmetric, both_ways, probabilities * (heads != tails)[..., None])

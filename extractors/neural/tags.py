@@ -77,7 +77,11 @@ def _best_path(emissions: Floats, transitions: Floats) -> list[int]:
 
 def _path_sums(weights: Floats, steps: Floats) -> tuple[Floats, Floats, Floats]:
     """The forward-backward algorithm, scaled at each word so that nothing underflows."""
-    forward, backward, scales = np.empty_like(weights), np.ones_like(weights), np.empty(len(weights))
+    forward, backward, scales = (
+        np.empty_like(weights),
+        np.ones_like(weights),
+        np.empty(len(weights)),
+    )
     arriving = steps[0]
     for position, weight in enumerate(weights):
         sums = arriving * weight

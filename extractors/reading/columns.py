@@ -25,7 +25,9 @@ class _Band:
         sides = (self.left, self.right)
         if not all(sides) or self.right[0].top > self.left[-1].top + self.left[-1].size:
             return 0
-        is_prose = all(median(len(line.text) for line in side) >= _NARROWEST_PROSE for side in sides)
+        is_prose = all(
+            median(len(line.text) for line in side) >= _NARROWEST_PROSE for side in sides
+        )
         return min(map(len, sides)) if is_prose and len(self.left) > 1 else 0
 
 

@@ -30,7 +30,9 @@ def read_html(path: Path) -> Content:
     root = etree.fromstring(read_text(path).encode(), parser)
     # The parser would else drop all that follows, in silence.
     for error in parser.error_log.filter_from_fatals():
-        raise OntokeelError(f"{path}: the HTML cannot be read at line {error.line}: {error.message}")
+        raise OntokeelError(
+            f"{path}: the HTML cannot be read at line {error.line}: {error.message}"
+        )
     if root is None:
         return Content([])
     for element in _UNREAD(root):

@@ -23,7 +23,9 @@ class Line:
 
     def shares_row_with(self, other: "Line") -> bool:
         middle, other_middle = self.top + self.size / 2, other.top + other.size / 2
-        return self.page == other.page and abs(middle - other_middle) < min(self.size, other.size) / 2
+        return (
+            self.page == other.page and abs(middle - other_middle) < min(self.size, other.size) / 2
+        )
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
-"""Dropping contents lines, running headers, footers and page numbers, by repetition and position."""
+"""Dropping contents lines, headers, footers and page numbers, by repetition and position."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -95,18 +95,25 @@ def _running(margins: Sequence[_MarginRow], page_count: int, size: float) -> set
         if row.set_off and any(PAGE_NUMBER.fullmatch(line.text) for line in row.lines)
         if len(row.lines) == 1
     ]
-    # What stands further out than running text is no body text either, though it may not repeat.
-    reach: dict[tuple[int, int], int] = defaultdict(int)
-    for row in found:
+    return {row.lines[0] for row in (*found, *_by_position(margins, found, page_count))}
+
+
+def _by_position(
+    margins: Sequence[_MarginRow], running: Sequence[_MarginRow], page_count: int
+) -> Iterator[_MarginRow]:
+    """Rows that do not repeat, such as a section's name, but stand among those that do."""
+    pages_by_place = Counter(
+        place for place, _ in {(row.place, row.lines[0].page) for row in running}
+    )
+    reach: dict[tuple[int, int], int] = {}
+    for row in running:
         side = row.lines[0].page, row.place[0]
-        reach[side] = max(reach[side], row.place[1])
-    found += [
-        row
-        for row in margins
-        if row.place[1] <= reach.get((row.lines[0].page, row.place[0]), -1)
-        and not any(_is_sentence(line.text) for line in row.lines)
-    ]
-    return {row.lines[0] for row in found}
+        reach[side] = max(reach.get(side, 0), row.place[1])
+    for row in margins:
+        is_further_out = row.place[1] <= reach.get((row.lines[0].page, row.place[0]), -1)
+        is_usual_place = row.set_off and 2 * pages_by_place[row.place] > page_count
+        if (is_further_out or is_usual_place) and not any(_is_sentence(x.text) for x in row.lines):
+            yield row
 
 
 def _pattern(line: Line, size: float) -> str:

@@ -13,8 +13,12 @@ from extractors.reading.sentences import is_lead_in
 from extractors.rules.english import FUNCTION_WORDS
 
 _ENDED = re.compile(r"[.!?:;。！？：；][)\]\"'”’]*$")
-_SECTION_NUMBER = re.compile(r"(?:§ ?|chapter |section )?\d+(?:[-.]\d+)*\.?\s+(?=(?-i:[A-Z]))", re.I)
-_CLAUSE = re.compile(r"^(?:the|an?|each|both|two)\b.* the |\b(?:is|are|has|have|must|do not)\b", re.I)
+_SECTION_NUMBER = re.compile(
+    r"(?:§ ?|chapter |section )?\d+(?:[-.]\d+)*\.?\s+(?=(?-i:[A-Z]))", re.I
+)
+_CLAUSE = re.compile(
+    r"^(?:the|an?|each|both|two)\b.* the |\b(?:is|are|has|have|must|do not)\b", re.I
+)
 _HEADING_WORDS = 12
 
 
@@ -150,7 +154,9 @@ def _alike(one: Line, other: Line) -> bool:
 def _is_unfinished(text: str) -> bool:
     last_word = text.rsplit(None, 1)[-1]
     is_function_word = last_word in FUNCTION_WORDS or (
-        text.isupper() and len(last_word) > 1 and last_word.lower() in FUNCTION_WORDS - {"on", "off"}
+        text.isupper()
+        and len(last_word) > 1
+        and last_word.lower() in FUNCTION_WORDS - {"on", "off"}
     )
     return is_function_word or bool(re.search(r"(\w[-‐\xad]|,)$", text))
 

@@ -66,7 +66,9 @@ def _pages(pdf: pdfium.PdfDocument, path: Path, reader: str) -> Iterable[Page]:
     return pdfminer_pages(path)
 
 
-def _fault(pdf: pdfium.PdfDocument, number: int, body: Sequence[Line], has_text: bool) -> str | None:
+def _fault(
+    pdf: pdfium.PdfDocument, number: int, body: Sequence[Line], has_text: bool
+) -> str | None:
     text = " ".join(line.text for line in body)
     if _is_garbled(text):
         return _GARBLED
@@ -86,10 +88,15 @@ def _is_garbled(text: str) -> bool:
     words = re.findall("[a-z]+", text.lower())
     letters = "".join(words)
     others = len(re.findall("[\xa1-\u024f]", visible))
-    if len(visible) < 40 or sum(len(w) > 1 and w in FUNCTION_WORDS for w in words) > len(words) / 25:
+    if (
+        len(visible) < 40
+        or sum(len(w) > 1 and w in FUNCTION_WORDS for w in words) > len(words) / 25
+    ):
         return False
     long_words = "".join(word for word in words if len(word) > 4)
-    few_vowels = len(long_words) > 30 and len(re.findall("[aeiouy]", long_words)) < 0.27 * len(long_words)
+    few_vowels = len(long_words) > 30 and len(re.findall("[aeiouy]", long_words)) < 0.27 * len(
+        long_words
+    )
     return few_vowels or others > max(len(letters), 0.3 * len(visible))
 
 

@@ -16,6 +16,7 @@ from extractors.reading.lines import Line, Page, unligatured
 # pdfium gives U+FFFE, and no line break, for a hyphen at the end of a line.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _WORD = re.compile(r"\S+")
+_LETTER = re.compile(r"\S")
 _WIDE_GAP = 0.9
 """In font sizes: wider than a space between words, narrower than a gutter."""
 
@@ -60,8 +61,12 @@ class _PageText:
         count = self._text.count_rects(start, end - start)
         boxes = [self._turned(self._text.get_rect(index), angle) for index in range(count)]
         if any(_apart(one, other, size) for one, other in pairwise(boxes)):
-            for word, following in pairwise(_WORD.finditer(self._letters, start, end)):
-                if _apart(self._box(word.end() - 1, angle), self._box(following.start(), angle), size):
+            # Single letters above one another, such as bullets, come from pdfium as one word.
+            unit = _WORD if " " in self._letters[start:end] else _LETTER
+            for word, following in pairwise(unit.finditer(self._letters, start, end)):
+                if _apart(
+                    self._box(word.end() - 1, angle), self._box(following.start(), angle), size
+                ):
                     yield start, word.end()
                     start = following.start()
         yield start, end
@@ -119,7 +124,8 @@ class _PageText:
 
 
 def _apart(one: _Box, other: _Box, size: float) -> bool:
-    return other[0] - one[2] > _WIDE_GAP * size or one[0] - other[2] > size
+    is_lower = other[3] - one[3] > size
+    return is_lower or other[0] - one[2] > _WIDE_GAP * size or one[0] - other[2] > size
 
 
 def _letter(code: int) -> str:

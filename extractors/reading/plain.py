@@ -36,7 +36,9 @@ def _pages(text: str) -> list[Page]:
             left = len(margin.expandtabs(4)) * _LETTER_WIDTH
             right = left + len(words) * _LETTER_WIDTH
             offset = match.start() + len(margin)
-            pages[-1].lines.append(Line(words, len(pages), left, right, row * 1.2, 1, offset=offset))
+            pages[-1].lines.append(
+                Line(words, len(pages), left, right, row * 1.2, 1, offset=offset)
+            )
         if match[2] == "\f" or (not has_form_feeds and _LAST_OF_PAGE.search(words[-40:])):
             pages.append(Page([]))
     return pages if pages[-1].lines or len(pages) == 1 else pages[:-1]

@@ -10,10 +10,15 @@ _END = re.compile(
     r"[.!?][)\]\"'”’*_]*\s+(?P<aside>\[[^\]]{1,60}\]\s+)?(?=\S)|[。！？][)）”’]*\s*(?=\S)"
 )
 _NEVER_LAST = re.compile(
-    r"\b(?:approx|amdt|cf|ch|e\.g|figs?|i\.e|incl|mrs?|para|ref|resp|rev|viz|vol|vs|u\.s|(?-i:Nos?))$", re.I
+    r"\b(?:approx|amdt|cf|ch|e\.g|figs?|i\.e|incl|mrs?|para|ref|resp|rev|viz|vol|vs|u\.s|(?-i:Nos?))$",
+    re.I,
 )
-_BEFORE_A_NUMBER = re.compile(r"\b(?:nos?|max|min|pp?|pt|art|doc|jan|feb|mar|apr|aug|sept|oct|nov|dec)$", re.I)
-_ABBREVIATED = re.compile(r"(?:\b(?:in|ft|lb|lbs|deg|sec|etc|max|min|hyd|elec|sq|gal|kts?)|\.\w)$", re.I)
+_BEFORE_A_NUMBER = re.compile(
+    r"\b(?:nos?|max|min|pp?|pt|art|doc|jan|feb|mar|apr|aug|sept|oct|nov|dec)$", re.I
+)
+_ABBREVIATED = re.compile(
+    r"(?:\b(?:in|ft|lb|lbs|deg|sec|etc|max|min|hyd|elec|sq|gal|kts?)|\.\w)$", re.I
+)
 _LEAD_IN = re.compile(
     r"(?:[:：—–]|\s-|\b(?:of|by|to|from|with|are|includes?|contains?|comprises?|has|controls|drives))$"
     r"|\b(?:the following|as follows|these \w+)\b[\w ]{0,30}\.?$",

@@ -1,11 +1,12 @@
 """One mention that stands for several units: "ELAC 1 and 2", "left and right elevators"."""
 
+import math
 import re
 
 from extractors.labelled import Labelled
 from kg import names
 
-_MARK = r"(?:(?i:no)\.? ?|#)?(?P<mark>\d{1,2}|[A-D])\b"
+_MARK = r"(?:(?i:no)\.? ?|#)?(?P<mark>\d{1,2}|\b[A-D])\b"
 _FIRST = re.compile(rf"(?<![\d.]){_MARK}")
 _NEXT = re.compile(
     r"\s*(?:(?P<range>(?i:to|through|thru)\b|[-–])|,? ?(?i:and|or|nor)\b|[,&+/(])\s*" + _MARK
@@ -23,7 +24,9 @@ _CONTRASTS = [
     r"no\.? ?\d",
 ]
 _SHARED_HEADS = [
-    re.compile(rf"\b(?P<words>(?:(?:{w}), )*(?:{w}),? (?:and|or|&) (?:the )?(?:{w})) (?P<head>.+)", re.I)
+    re.compile(
+        rf"\b(?P<words>(?:(?:{w}), )*(?:{w}),? (?:and|or|&) (?:the )?(?:{w})) (?P<head>.+)", re.I
+    )
     for w in _CONTRASTS
 ]
 
@@ -38,7 +41,7 @@ def _numbered(text: Labelled, index: int) -> list[str]:
     first = _FIRST.search(source, mention.start + 1, mention.end)
     if not first or not names.Name.of(source[mention.start : first.end()]).unit:
         return []
-    limit = min((m.start for m in text.entities if m.start >= mention.end), default=len(source) + 1)
+    limit = min((m.start for m in text.entities if m.start >= mention.end), default=math.inf)
     marks, position = [first["mark"]], first.end()
     while (more := _NEXT.match(source, position)) and more["mark"].isdigit() == marks[0].isdigit():
         # In "SEC 1 and 2 actuators" or "spoiler 1 to 40 degrees" the number counts something else.

@@ -1,6 +1,7 @@
 """Relations by the ontology's cue words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from extractors.labelled import Link, Mention
 from extractors.rules.english import AUXILIARIES, CONJUNCTIONS, DETERMINERS, TOKEN, is_adverb
@@ -24,13 +25,15 @@ class Cues:
     def find(self, text: str, mentions: Sequence[Mention], short_forms: set[int]) -> Iterator[Link]:
         lists = _lists(text, mentions, short_forms)
         was_object = False
-        for before, after in zip(lists, lists[1:], strict=False):
+        for before, after in pairwise(lists):
             words = _essence(_between(text, mentions, before[-1], after[0]))
             # In "A drives B and C drives D", B closes one clause and is no subject of the next.
             subjects = before[-1:] if was_object else before
             if was_object and len(before) == 1:
                 subjects = []
-            was_object = words in self._cues or bool(words and words[-1] in ("of", "on", "in", "to"))
+            was_object = words in self._cues or bool(
+                words and words[-1] in ("of", "on", "in", "to")
+            )
             objects = after[:-1] if len(after) > 1 and self._opens(text, mentions, after) else after
             for name, inverse in self._cues.get(words, ()):
                 for pair in ((one, other) for one in subjects for other in objects):
@@ -63,7 +66,12 @@ def _between(text: str, mentions: Sequence[Mention], one: int, other: int) -> st
 def _essence(words: str, with_conjunctions: bool = False) -> tuple[str, ...]:
     """The words that carry a cue, with "drives" and "drive" alike."""
     tokens = [token.lower() for token in TOKEN.findall(words)]
-    while not with_conjunctions and len(tokens) > 1 and tokens[0] in ("and", "or") and tokens[1].isdigit():
+    while (
+        not with_conjunctions
+        and len(tokens) > 1
+        and tokens[0] in ("and", "or")
+        and tokens[1].isdigit()
+    ):
         del tokens[:2]
     return tuple(
         names.singular(token)

@@ -11,7 +11,7 @@ from kg.schema import Schema
 
 _LONGEST_TERM = 8
 _MODIFIERS = 3
-_UNIT_MARK = re.compile(r"\d{1,2}[A-Z]?|[A-D]")
+_UNIT_MARK = re.compile(r"\d{1,3}[A-Z]?|[A-D]")
 
 _JOINT = re.compile(r" (?:and|or) (?:the )?", re.I)
 

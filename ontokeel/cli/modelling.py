@@ -17,7 +17,9 @@ def predict(
     extractor: options.Extractor = "hybrid",
     model: options.Model = None,
     encoder: options.Encoder = None,
-    form: Annotated[Form, Option("--format", help="Either way, JSON lines are printed.")] = Form.json,
+    form: Annotated[
+        Form, Option("--format", help="Either way, JSON lines are printed.")
+    ] = Form.json,
 ) -> None:
     """Label the text of each JSON line. No store is used."""
     from extractors.labelled import read_json_lines
@@ -39,7 +41,10 @@ def evaluate(
     model: options.Model = None,
     encoder: options.Encoder = None,
     min_f1: Annotated[
-        float, Option(min=0, max=1, metavar="SHARE", help="Exit 1 if entities or relations score below this.")
+        float,
+        Option(
+            min=0, max=1, metavar="SHARE", help="Exit 1 if entities or relations score below this."
+        ),
     ] = 0.0,
     form: options.Format = Form.table,
 ) -> None:
@@ -55,11 +60,19 @@ def evaluate(
 
 def train(
     domain: options.Domain,
-    train: Annotated[list[Path], Option(metavar="FILE", help="Labelled text to learn from; may be repeated.")],
-    dev: Annotated[Path, Option(metavar="FILE", help="Other labelled text, to set the threshold on.")],
+    train: Annotated[
+        list[Path], Option(metavar="FILE", help="Labelled text to learn from; may be repeated.")
+    ],
+    dev: Annotated[
+        Path, Option(metavar="FILE", help="Other labelled text, to set the threshold on.")
+    ],
     out: Annotated[Path, Option(metavar="FOLDER", help="Where the model goes.")],
     encoder: Annotated[
-        str, Option(metavar="NAME|FOLDER", help="A BERT-like encoder, on the Hugging Face hub or in a folder.")
+        str,
+        Option(
+            metavar="NAME|FOLDER",
+            help="A BERT-like encoder, on the Hugging Face hub or in a folder.",
+        ),
     ] = "intfloat/e5-small-v2",
     epochs: Annotated[int, Option(help="Passes over the text.")] = 8,
     seed: Annotated[int, Option(help="For the order of the text and the first weights.")] = 0,
@@ -69,7 +82,9 @@ def train(
     from ontokeel import models
 
     with progress_bar() as progress:
-        card = models.train(train, dev, domain, out, encoder=encoder, epochs=epochs, seed=seed, progress=progress)
+        card = models.train(
+            train, dev, domain, out, encoder=encoder, epochs=epochs, seed=seed, progress=progress
+        )
     _print_scores(card.dev_scores, form)
 
 
@@ -86,5 +101,8 @@ def _print_scores(scores: dict[str, Any], form: Form) -> None:
     rates = ["precision", "recall", "f1"]
     print_table(
         ["", *rates, "support"],
-        ([name, *(f"{row[rate]:.3f}" for rate in rates), row["support"]] for name, row in rows.items()),
+        (
+            [name, *(f"{row[rate]:.3f}" for rate in rates), row["support"]]
+            for name, row in rows.items()
+        ),
     )

@@ -15,16 +15,26 @@ class Form(StrEnum):
     json = "json"
 
 
-Format = Annotated[Form, Option("--format", case_sensitive=False, help="A table for people, or JSON.")]
-Store = Annotated[str, Option(metavar="FOLDER", help="The store's folder.")]
-Domain = Annotated[str, Option(metavar="NAME|FILE", help="A bundled domain (flight-control), or an OWL file.")]
-Extractor = Annotated[
-    str, Option(metavar="hybrid|rules", help="The network joined with the rules, or the rules alone.")
+Format = Annotated[
+    Form, Option("--format", case_sensitive=False, help="A table for people, or JSON.")
 ]
-Model = Annotated[Path | None, Option(metavar="FOLDER", help="A trained model, in place of the bundled one.")]
+Store = Annotated[str, Option(metavar="FOLDER", help="The store's folder.")]
+Domain = Annotated[
+    str, Option(metavar="NAME|FILE", help="A bundled domain (flight-control), or an OWL file.")
+]
+Extractor = Annotated[
+    str,
+    Option(metavar="hybrid|rules", help="The network joined with the rules, or the rules alone."),
+]
+Model = Annotated[
+    Path | None, Option(metavar="FOLDER", help="A trained model, in place of the bundled one.")
+]
 Encoder = Annotated[
     str | None,
-    Option(metavar="FOLDER", help="A copy of the model's pretrained encoder, for use without the network."),
+    Option(
+        metavar="FOLDER",
+        help="A copy of the model's pretrained encoder, for use without the network.",
+    ),
 ]
 Shapes = Annotated[
     list[Path] | None,
@@ -33,12 +43,16 @@ Shapes = Annotated[
 ForgetShapes = Annotated[bool, Option("--forget-shapes", help="Drop the shapes of earlier runs.")]
 ReportFolder = Annotated[Path, Option(metavar="FOLDER", help="Where the report's five files go.")]
 MaxQuarantined = Annotated[
-    float, Option(metavar="SHARE", help="Exit 1 when more than this share of the facts break a shape.")
+    float,
+    Option(metavar="SHARE", help="Exit 1 when more than this share of the facts break a shape."),
 ]
 Baseline = Annotated[
-    Path | None, Option(metavar="REPORT", help="An earlier report: what it lists does not fail the run.")
+    Path | None,
+    Option(metavar="REPORT", help="An earlier report: what it lists does not fail the run."),
 ]
-Prune = Annotated[bool, Option("--prune", help="Take out the documents that are gone from the folders.")]
+Prune = Annotated[
+    bool, Option("--prune", help="Take out the documents that are gone from the folders.")
+]
 
 DEFAULT_STORE = "ontokeel-store"
 DEFAULT_REPORT = Path("ontokeel-report")

@@ -44,7 +44,14 @@ def facts(
         headings = ["subject", "predicate", "object", "confidence", "evidence", "reasons"]
         shown = len(headings) - (status is Status.accepted)
         rows = (
-            (f.subject, f.predicate, f.object, f"{f.confidence:.2f}", f.evidence[0], " ".join(f.reasons))
+            (
+                f.subject,
+                f.predicate,
+                f.object,
+                f"{f.confidence:.2f}",
+                f.evidence[0],
+                " ".join(f.reasons),
+            )
             for f in found
         )
         print_table(headings[:shown], (row[:shown] for row in rows))
@@ -58,7 +65,8 @@ def query(
         bool, Option("--allow-service", help="Let SERVICE call the servers that the query names.")
     ] = False,
     form: Annotated[
-        AnswerForm, Option("--format", case_sensitive=False, help="A table for people, JSON or CSV.")
+        AnswerForm,
+        Option("--format", case_sensitive=False, help="A table for people, JSON or CSV."),
     ] = AnswerForm.table,
 ) -> None:
     """Run a SPARQL query. It never writes."""
@@ -79,7 +87,9 @@ def diagnose(
     context: Context,
     alarm: Annotated[list[str], Argument(help='An alarm message, such as "F/CTL SEC 1 FAULT".')],
     store: options.Store = DEFAULT_STORE,
-    scope: Annotated[str | None, Option(metavar="NAME", help="Look at this aircraft type only.")] = None,
+    scope: Annotated[
+        str | None, Option(metavar="NAME", help="Look at this aircraft type only.")
+    ] = None,
     form: options.Format = Form.table,
 ) -> None:
     """Rank the suspects for an alarm, each with its sentence."""
@@ -94,7 +104,12 @@ def diagnose(
         say("No accepted fact points to a suspect.")
     elif form is Form.table:
         rows = (
-            (rank, f"{each.name} ({each.scope})" if each.scope else each.name, each.reason, each.evidence[0])
+            (
+                rank,
+                f"{each.name} ({each.scope})" if each.scope else each.name,
+                each.reason,
+                each.evidence[0],
+            )
             for rank, each in enumerate(diagnosis.suspects, 1)
         )
         print_table(["", "suspect", "why", "evidence"], rows)

@@ -48,7 +48,9 @@ def _value(key: str, value: Any, path: Path) -> Any:
         raise OntokeelError(f"{path}: {key} is not a setting.{hint}")
     values = value if key == "shapes" and isinstance(value, list) else [value]
     if not all(type(each) in ((int, float) if key in _NUMBERS else (str,)) for each in values):
-        raise OntokeelError(f"{path}: {key} must be {'a number' if key in _NUMBERS else 'text in quotes'}.")
+        raise OntokeelError(
+            f"{path}: {key} must be {'a number' if key in _NUMBERS else 'text in quotes'}."
+        )
     if key == "shapes":
         return [str(path.parent / each) for each in values]
     is_path = key in _PATHS and "://" not in value

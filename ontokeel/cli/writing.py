@@ -17,7 +17,9 @@ _MOST_SHOWN = 20
 
 def extract(
     context: Context,
-    paths: Annotated[list[Path], Argument(help="PDF, Word, HTML, Markdown or text files, or folders.")],
+    paths: Annotated[
+        list[Path], Argument(help="PDF, Word, HTML, Markdown or text files, or folders.")
+    ],
     domain: options.Domain,
     store: options.Store = DEFAULT_STORE,
     scope: Annotated[
@@ -28,10 +30,15 @@ def extract(
     extractor: options.Extractor = "hybrid",
     model: options.Model = None,
     encoder: options.Encoder = None,
-    pdf_reader: Annotated[str, Option(metavar="pdfium|pdfminer", help="The PDF library.")] = "pdfium",
+    pdf_reader: Annotated[
+        str, Option(metavar="pdfium|pdfminer", help="The PDF library.")
+    ] = "pdfium",
     min_confidence: Annotated[
         float | None,
-        Option(metavar="SHARE", help="Quarantine facts below this. By default, the model's own threshold."),
+        Option(
+            metavar="SHARE",
+            help="Quarantine facts below this. By default, the model's own threshold.",
+        ),
     ] = None,
     max_quarantined: options.MaxQuarantined = 0.05,
     baseline: options.Baseline = None,
@@ -62,7 +69,9 @@ def extract(
 
 def load(
     context: Context,
-    paths: Annotated[list[Path], Argument(help="Turtle, N-Triples, RDF/XML or JSON-LD files, or folders.")],
+    paths: Annotated[
+        list[Path], Argument(help="Turtle, N-Triples, RDF/XML or JSON-LD files, or folders.")
+    ],
     domain: options.Domain,
     store: options.Store = DEFAULT_STORE,
     shapes: options.Shapes = None,
@@ -120,7 +129,11 @@ def _print_report(report: "Report", folder: Path) -> None:
     if findings := report.outcome.findings:
         print()
         rows = (
-            (each.fact or each.focus_label, each.result.message, each.fact and each.fact.evidence[0])
+            (
+                each.fact or each.focus_label,
+                each.result.message,
+                each.fact and each.fact.evidence[0],
+            )
             for each in findings[:_MOST_SHOWN]
         )
         print_table(["fact", "broken rule", "source"], rows)
@@ -128,7 +141,11 @@ def _print_report(report: "Report", folder: Path) -> None:
     if findings[_MOST_SHOWN:]:
         print(f"The report has {len(findings) - _MOST_SHOWN:,} more.")
     if report.outcome.uncertain:
-        print(f"Uncertain facts: {summary['uncertain']:,}. See `ontokeel facts --status quarantined`.")
+        print(
+            f"Uncertain facts: {summary['uncertain']:,}. See `ontokeel facts --status quarantined`."
+        )
     for name in report.pruned:
         print(f"Removed {one_line(name)}")
-    print(f"{'Failed' if report.exit_code else 'Passed'}. Report: {one_line(folder / 'report.html')}")
+    print(
+        f"{'Failed' if report.exit_code else 'Passed'}. Report: {one_line(folder / 'report.html')}"
+    )

@@ -32,7 +32,7 @@ def write_forms(report: Report, folder: Path) -> None:
             (folder / name).write_bytes(text.encode())
     except OSError as error:
         raise OntokeelError(
-            f"{folder}: the report cannot be written ({error.strerror}). Name another folder with --report."
+            f"{folder}: the report cannot be written ({error.strerror}). Try another --report."
         ) from error
 
 
@@ -95,7 +95,9 @@ def _as_junit(report: Report) -> str:
         case = ElementTree.SubElement(suite, "testcase", classname="ontokeel", name=check.name)
         details = _NOT_XML.sub("\ufffd", "\n".join(check.details))
         if check.failure:
-            ElementTree.SubElement(case, "failure", message=check.failure, type="ontokeel").text = details
+            ElementTree.SubElement(
+                case, "failure", message=check.failure, type="ontokeel"
+            ).text = details
         elif details:
             ElementTree.SubElement(case, "system-out").text = details
     ElementTree.indent(root)

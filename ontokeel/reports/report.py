@@ -39,7 +39,9 @@ class Baseline:
                 frozenset((each["document"], each["page"]) for each in report["skipped"]),
             )
         except (ValueError, KeyError, TypeError) as error:
-            raise OntokeelError(f"{path}: a baseline is the report.json of an earlier run.") from error
+            raise OntokeelError(
+                f"{path}: a baseline is the report.json of an earlier run."
+            ) from error
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,12 @@ class Report:
 
     @cached_property
     def checks(self) -> list[Check]:
-        return [self._all_read(), self._something_checked(), self._few_broken(), self._none_standing()]
+        return [
+            self._all_read(),
+            self._something_checked(),
+            self._few_broken(),
+            self._none_standing(),
+        ]
 
     def is_new(self, item: Finding | Skipped) -> bool:
         if isinstance(item, Skipped):
@@ -127,7 +134,9 @@ class Report:
         if not self.documents and not self.pruned:
             failure = "No document could be read."
         elif self.documents and not self.proposed:
-            failure = "No fact was found, so the shapes checked nothing. Is the domain the right one?"
+            failure = (
+                "No fact was found, so the shapes checked nothing. Is the domain the right one?"
+            )
         return Check("There were facts to check", failure, [])
 
     def _few_broken(self) -> Check:

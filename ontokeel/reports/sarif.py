@@ -28,7 +28,11 @@ def as_sarif(report: Report) -> dict[str, Any]:
         "columnKind": "unicodeCodePoints",
         "results": results,
     }
-    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [run],
+    }
 
 
 def _results(report: Report) -> Iterator[dict[str, Any]]:
@@ -38,7 +42,9 @@ def _results(report: Report) -> Iterator[dict[str, Any]]:
             "level": "error",
             "message": _message(str(skipped)),
             "baselineState": "new" if report.is_new(skipped) else "unchanged",
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": quote(skipped.document)}}}],
+            "locations": [
+                {"physicalLocation": {"artifactLocation": {"uri": quote(skipped.document)}}}
+            ],
         }
     for finding in report.outcome.findings:
         fields = finding_json(finding)
@@ -56,7 +62,10 @@ def _location(evidence: Evidence) -> dict[str, Any]:
     # Only in these formats do the offsets count in the file itself.
     in_file = evidence.document.lower().endswith((".txt", ".text", ".md", ".markdown"))
     if in_file and evidence.start is not None and evidence.end is not None:
-        physical["region"] = {"charOffset": evidence.start, "charLength": evidence.end - evidence.start}
+        physical["region"] = {
+            "charOffset": evidence.start,
+            "charLength": evidence.end - evidence.start,
+        }
     return {"physicalLocation": physical}
 
 
