@@ -1,6 +1,7 @@
 """Labelled text: what extractors give, models learn from and scores are counted on."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -60,7 +61,7 @@ class Extractor(Protocol):
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each line's place, for messages, and its object, which is sure to have a `text`."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path)), 1):
         if not line.strip():
             continue
         place = f"{path}:{number}"

@@ -8,8 +8,8 @@ from pathlib import Path
 from kg.errors import OntokeelError, did_you_mean
 
 _COMPANIONS = frozenset(
-    ".bak .bmp .css .db .gif .ico .ini .jpeg .jpg .js .jsonld .lock .log .nq .nt .owl .png .py .rdf "
-    ".rq .svg .tmp .toml .ttf .ttl .webp .woff .woff2 .yaml .yml".split()
+    ".bak .bmp .css .db .gif .ico .ini .jpeg .jpg .js .jsonld .lock .log .nq .nt .owl .png .py "
+    ".rdf .rq .svg .tmp .toml .ttf .ttl .webp .woff .woff2 .yaml .yml".split()
 )
 _OWN_OUTPUT = ("store.json", "report.sarif")
 

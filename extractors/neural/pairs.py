@@ -34,4 +34,5 @@ def relation_probabilities(
     probabilities = shares / (1 + np.exp(-related, dtype=np.float64))[..., None]
     heads, tails = np.arange(len(related))[:, None], np.arange(len(related))
     both_ways = (probabilities + probabilities.transpose(1, 0, 2)) / 2 * (heads < tails)[..., None]
-    return np.where(symmetric, both_ways, probabilities * (heads != tails)[..., None])
+    one_way = probabilities * (heads != tails)[..., None]
+    return np.asarray(np.where(symmetric, both_ways, one_way))

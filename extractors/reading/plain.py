@@ -18,7 +18,7 @@ _LETTER_WIDTH = 0.5
 
 def read_plain(path: Path) -> Content:
     text = read_text(path)
-    if "\0" in text:
+    if text.count("\0") > max(len(text) / 100, 2):
         raise OntokeelError(f"{path}: it holds binary data, not text.")
     pages = _pages(text)
     bodies = [body for body in denoise(pages) if body]

@@ -21,7 +21,8 @@ FUNCTION_WORDS = (
         "about above after against along among around as at because before behind below between "
         "but by during except for from had has have if in inside into it near neither no nor not "
         "of off on once onto out over per since so such than they through to under unless until up "
-        "upon via we when where whereas whether which while who whose with within without you".split()
+        "upon via we when where whereas whether which while who whose with within without "
+        "you".split()
     )
 )
 
