@@ -12,6 +12,7 @@ from extractors.neural.model import Model
 from extractors.rules.acronyms import abbreviates, bracketed
 from extractors.rules.cues import Cues
 from extractors.rules.denial import is_denied
+from extractors.rules.english import is_jumble
 from extractors.rules.phrases import Phrases
 from kg.errors import OntokeelError
 from kg.schema import Schema
@@ -81,7 +82,7 @@ class HybridExtractor:
             for mention in self._phrases.parted(text, span)
             if not self._phrases.is_vague(words := text[mention.start : mention.end])
         ]
-        missed = _clear_of(self._phrases.find(text), found)
+        missed = _clear_of(self._phrases.listed_terms(text), found)
         return sorted([*mentions, *(replace(term, confidence=_DOUBTED) for term in missed)])
 
     def _weighed(self, text: str, mentions: Sequence[Mention], link: Link) -> Link:
@@ -144,10 +145,11 @@ def _finished(
 ) -> Labelled:
     """Drop what the text denies, and make a relation no surer than its two mentions."""
     kept = []
+    trust = _DOUBTED if is_jumble(text) else 1
     for link in links:
         head, tail = mentions[link.head], mentions[link.tail]
         if schema.relations[link.label].is_short_form or not is_denied(text, head, tail):
-            confidence = link.confidence * min(head.confidence, tail.confidence)
+            confidence = trust * link.confidence * min(head.confidence, tail.confidence)
             kept.append(replace(link, confidence=round(confidence, 3)))
     rounded = (replace(mention, confidence=round(mention.confidence, 3)) for mention in mentions)
     return Labelled(text, tuple(rounded), tuple(sorted(kept)))

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby, product
 
 from extractors.labelled import Labelled, Link
 from extractors.reading.document import Document
 from extractors.rules.acronyms import abbreviates
 from extractors.rules.coordination import members
+from extractors.rules.plurals import Plurals
 from kg import names
 from kg.facts import Evidence, Named, Proposal, Source, Value
 from kg.schema import Schema
-from kg.vocabulary import local_name
 
 _RESPECTIVELY = re.compile(r"\brespectively\b", re.I)
 _UNPAIRED = 0.5
@@ -28,6 +29,10 @@ class Proposer:
     extractor: str
     min_confidence: float
     scope: str = ""
+
+    @cached_property
+    def _plurals(self) -> Plurals:
+        return Plurals(self.schema)
 
     def source(self, name: str, document: Document, labelled: Sequence[Labelled]) -> Source:
         proposals = []
@@ -58,9 +63,14 @@ class Proposer:
         self, text: Labelled, head: _Member, label: str, tail: _Member, evidence: Evidence
     ) -> Proposal:
         relation = self.schema.relations[label]
-        domain = local_name(self.schema.ontology.iri)
+        domain = self.schema.name
         subject, other = (
-            Named(words, self.schema.classes[text.entities[index].label], domain, self.scope)
+            Named(
+                self._plurals.plain(words, text.text),
+                self.schema.classes[text.entities[index].label],
+                domain,
+                self.scope,
+            )
             for index, words in (head, tail)
         )
         certain = evidence.confidence >= self.min_confidence

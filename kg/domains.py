@@ -14,9 +14,10 @@ class Domain:
     iri: str
     digest: str
     ontology: str
-    shapes: str
+    shapes: dict[str, str]
+    """By file, since two ontologies may name the same one."""
     extra_digest: str
-    extra_shapes: str
+    extra_shapes: dict[str, str]
     """Those that a user added to the ontology's own."""
     prefixes: dict[str, str]
 

@@ -142,8 +142,12 @@ class Finding:
 class Outcome:
     """How the facts of some documents stand."""
 
-    counts: Counter[Status]
-    checked: int
+    counts: Counter[Status] = field(default_factory=Counter)
+    checked: int = 0
     """How many entities those facts are about."""
-    findings: list[Finding]
-    uncertain: list[Fact]
+    findings: list[Finding] = field(default_factory=list)
+    uncertain: list[Fact] = field(default_factory=list)
+    displaced: int = 0
+    """How many accepted facts of other documents the change has put in quarantine."""
+    has_idle_shapes: bool = False
+    """Whether a file of shapes that came with the change matches no node."""

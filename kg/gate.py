@@ -8,6 +8,7 @@ to those.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import astuple
 from typing import Any
 
 import pyoxigraph as ox
@@ -21,7 +22,7 @@ from kg.ledger import Ledger
 from kg.rulebook import Rulebook, Statement
 from kg.shapes import Shape, Triple, graph_of
 from kg.terms import from_rdflib, to_rdflib
-from kg.vocabulary import OK, RDF
+from kg.vocabulary import OK, PRIVATE, RDF
 from kg.watches import Watches
 
 
@@ -33,19 +34,30 @@ class Gate:
         self._nodes = Watches(draft, "nodes")
         self._losers = Watches(draft, "losers")
         self._view = View(self._graph)
+        self.judged: set[ox.NamedNode] = set()
 
     def settle(self, touched: Collection[ox.NamedNode]) -> list[Result]:
-        """Give each fact its status. Returns the violations that no quarantine can mend."""
+        """Give each fact its status. Returns all the violations that no quarantine can mend."""
         self._try([*touched, *self._redescribed()])
-        standing: dict[Any, list[Result]] = {}
+        standing = self._draft.record(PRIVATE.standing)
         unchecked = {from_rdflib(node) for shape in self._shapes.contextual for node in shape.nodes}
         while unchecked := unchecked | self._dependants():
             for focus in sorted(unchecked, key=str):
                 while (results := self._check(focus)) is None:
                     continue
-                standing[focus] = results
+                standing.pop(str(focus), None)
+                if results:
+                    standing[str(focus)] = [astuple(result) for result in results]
             unchecked = set()
-        return sorted(result for results in standing.values() for result in results)
+        return sorted(Result(*fields) for results in standing.values() for fields in results)
+
+    def has_targets(self, shape: Shape) -> bool:
+        """Whether a shape has had anything to check in the accepted graph."""
+        patterns = [
+            *((None, RDF.type, from_rdflib(kind)) for kind in shape.classes),
+            *((None, from_rdflib(each), None) for each in shape.subjects_of | shape.objects_of),
+        ]
+        return bool(shape.nodes) or any(any(self._graph.match(*each)) for each in patterns)
 
     def advice(self, entities: Iterable[ox.NamedNode]) -> Iterator[Result]:
         """Warnings about entities. They quarantine nothing."""
@@ -99,13 +111,14 @@ class Gate:
         elif fact.results:
             self._losers.set(fact.node, ())
         fact.reopen()
+        self.judged.add(fact.node)
 
     def _judge_alone(self, fact: Candidate) -> None:
         if not fact.is_proposed:
             fact.delete()
         elif not fact.is_certain:
             fact.quarantine([])
-        elif results := self._rulebook.undeclared(fact.statement) or self._breaks_alone(fact):
+        elif results := self._rulebook.uncheckable(fact.statement) or self._breaks_alone(fact):
             fact.quarantine(results)
         else:
             fact.accept(self._to_bring(fact))

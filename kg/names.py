@@ -5,7 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-_WORD = re.compile(r"[^\W\d_]+|\d+")
+LONGEST_ACRONYM = 5
+
+_WORD = re.compile(r"[^\W\d_]+|\d+|(?<!\w)\+(?=\d)")
 _ISE = re.compile(r"(?<=\w{3})is(?=(?:er|ed|ing|ation)$)")
 _SINGULAR_WITH_S = re.compile(
     r"(ss|us|is|ics)$"
@@ -20,11 +22,11 @@ _PLURAL_ENDINGS = [
         (r"^axes$", "axis"),
         (r"busses$", "bus"),
         (r"(?<=ha)lves$|(?<=she)lves$", "lf"),
-        (r"(x|ch|sh|ss|bus|^gas)es$", r"\1"),
+        (r"(x|ch|sh|ss|bus|tus|^gas)es$", r"\1"),
         (r"s$", ""),
     ]
 ]
-_SIDE = re.compile(r"(?:(left|right)(?:[- ]hand)?|([lr])(?:/?h)?) (?!(?:and|or|angle)\b)", re.I)
+_SIDE = re.compile(r"(?:(?:left|right)(?:[- ]hand)?[- ]|[lr](?:/?h)? )(?!(?:and|or|angle)\b)", re.I)
 _NUMBER_MARK = r"(?:no\.? ?|number |n° ?|# ?)"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER_MARK}(\d{{1,3}}) ", re.I)
 _NUMBER_LAST = re.compile(
@@ -63,10 +65,10 @@ def split_unit(text: str) -> tuple[str, str]:
         marks.append("left" if side[0][0] in "lL" else "right")
         text = text[side.end() :]
     if number := _NUMBER_FIRST.match(text):
-        marks.append(number[1])
+        marks.append(str(int(number[1])))
         text = text[number.end() :]
     if (number := _NUMBER_LAST.search(text)) and number.start():
-        marks.append((number[1] or number[2]).lower())
+        marks.append(re.sub(r"^0+(?=\d)", "", number[1] or number[2]).lower())
         text = text[: number.start()]
     return text, "-".join(marks)
 
@@ -90,6 +92,7 @@ def label(text: str) -> str:
     ('elevator aileron computer', 'ELAC', 'spoiler 3')
     """
     text = re.sub(r"\b[A-Z][a-z]+\b(?!\.)", lambda word: word[0].lower(), _plain(text))
+    text = re.sub(r"(?<=[a-z]-) (?!and |or )", "", text)
     return re.sub(r"[A-Za-z]+s(?=( \w{1,2})?$)", lambda word: singular(word[0]), text)
 
 
@@ -102,6 +105,9 @@ def singular(word: str) -> str:
     """The singular of an English noun or acronym; any other word as it is."""
     if word[-1:] == "s" and len(word) > 2 and word[:-1].isupper():
         return word[:-1]
+    # An ADIRS is no ADIR. Only a reader of the sentence can tell that FLAPS is a plural.
+    if word.isupper() and len(word) <= LONGEST_ACRONYM:
+        return word
     lower = word.lower()
     if not lower.endswith("s") or _SINGULAR_WITH_S.search(lower):
         return word

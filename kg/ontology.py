@@ -1,9 +1,11 @@
 """Reading an ontology with its imports, queries and shapes, without the network."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -31,7 +33,8 @@ class Ontology:
     """Its own IRI and those of its imports."""
     graph: Graph
     own_terms: frozenset[Node]
-    shapes: Graph
+    shapes: dict[str, Graph]
+    """By the IRI of their file."""
     prefixes: dict[str, str]
     digest: str
     """Changes when any of the files does."""
@@ -48,12 +51,16 @@ def read_ontology(domain: str | Path) -> Ontology:
     path = _domain_file(domain)
     graph, prefixes = read_graph(path)
     own_terms = frozenset(graph.subjects(RDF.type))
-    iri = min(map(str, graph.subjects(RDF.type, OWL.Ontology)), default=f"{BASE}{path.stem}")
+    # With no header it goes by its terms' namespace, which outlasts a renaming of the file.
+    namespaces = (re.sub(r"[#/][^#/]*$", "", t) for t in own_terms if isinstance(t, URIRef))
+    iri = min(map(str, graph.subjects(RDF.type, OWL.Ontology)), default=None) or mode(
+        sorted(namespaces) or [BASE]
+    )
     files = [path]
     seen: set[Node] = {URIRef(iri)}
     while wanted := set(graph.objects(None, OWL.imports)) - seen:
         seen |= wanted
-        for imported in _locate_all(wanted, path):
+        for imported in (_locate(each, path) for each in sorted(map(str, wanted))):
             more, more_prefixes = read_graph(imported)
             graph += more
             prefixes = {name: ns for name, ns in more_prefixes.items() if name} | prefixes
@@ -64,10 +71,10 @@ def read_ontology(domain: str | Path) -> Ontology:
             files.append(_locate(str(query), path))
             graph.set((rule, OK.query, Literal(files[-1].read_text(encoding="utf-8-sig"))))
 
-    shapes = Graph()
-    for file in _locate_all(graph.objects(None, SH.suggestedShapesGraph), path):
-        shapes += read_graph(file)[0]
-        files.append(file)
+    shapes = {}
+    for name in sorted(map(str, graph.objects(None, SH.suggestedShapesGraph))):
+        files.append(_locate(name, path))
+        shapes[name] = read_graph(files[-1])[0]
     includes = frozenset(map(str, seen))
     return Ontology(iri, includes, graph, own_terms, shapes, prefixes, digest_of(files))
 
@@ -100,10 +107,6 @@ def _domain_file(domain: str | Path) -> Path:
     )
 
 
-def _locate_all(iris: Iterable[Node], wanted_by: Path) -> list[Path]:
-    return [_locate(iri, wanted_by) for iri in sorted(map(str, iris))]
-
-
 def _locate(iri: str, wanted_by: Path) -> Path:
     if iri.startswith("file:"):
         path = Path(url2pathname(urlsplit(iri).path))
@@ -113,7 +116,7 @@ def _locate(iri: str, wanted_by: Path) -> Path:
         path = path.with_suffix(path.suffix or ".ttl")
     if not iri.startswith(("file:", BASE)) or not path.is_file():
         raise OntokeelError(
-            f"{wanted_by}: it needs <{iri}>, which is not on this machine, and nothing is fetched. "
-            "Save that file beside the ontology and name it by a relative IRI, such as <parts.ttl>."
+            f"{wanted_by}: it needs <{iri}>, and nothing is fetched. Keep a copy beside the "
+            "ontology, and name that by a relative IRI, such as <parts.ttl>."
         )
     return path

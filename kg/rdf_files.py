@@ -11,14 +11,15 @@ from kg.text_files import read_text
 def read_rdf(path: Path) -> tuple[list[Triple], dict[str, str]]:
     """The triples of a file, from all its graphs, and the prefixes that it declares."""
     text = read_text(path)
+    syntax = _syntax(path, text)
     try:
-        parser = parse(
-            text, _syntax(path, text), base_iri=path.resolve().as_uri(), rename_blank_nodes=True
-        )
+        parser = parse(text, syntax, base_iri=path.resolve().as_uri(), rename_blank_nodes=True)
         return [quad.triple for quad in parser], dict(parser.prefixes)
     except SyntaxError as error:
         place = f"{path}:{error.lineno}" if error.lineno else path
-        raise OntokeelError(f"{place}: this is not well-formed RDF. {error.msg}") from error
+        raise OntokeelError(
+            f"{place}: this is not well-formed {syntax.name}: {error.msg}"
+        ) from error
 
 
 def is_rdf(path: Path) -> bool:

@@ -15,9 +15,9 @@ from kg.facts import Result
 from kg.ontology import OK, Ontology, digest_of, graph_from
 from kg.schema import Axioms
 from kg.shape_files import read_shapes
-from kg.shapes import Shapes
+from kg.shapes import Shape, Shapes
 from kg.shapes_from_owl import shapes_from_owl
-from kg.terms import from_rdflib
+from kg.terms import from_rdflib, to_rdflib
 from kg.vocabulary import RDF, SH, local_name
 
 Statement = tuple[Any, Any, Any]
@@ -45,7 +45,12 @@ class Rulebook:
 
     @cached_property
     def shapes(self) -> Shapes:
-        written = _parsed(domain.shapes + domain.extra_shapes for domain in self._domains)
+        files = {
+            name: text
+            for domain in self._domains
+            for name, text in (domain.shapes | domain.extra_shapes).items()
+        }
+        written = _parsed(files.values())
         written += shapes_from_owl(self.axioms)
         return Shapes(written)
 
@@ -80,15 +85,21 @@ class Rulebook:
         ]
         return min(wordings, key=lambda wording: wording[0].value)
 
-    def undeclared(self, statement: Statement) -> list[Result]:
-        """No shape knows an undeclared term, and what is not checked does not pass."""
+    def uncheckable(self, statement: Statement) -> list[Result]:
+        """No shape knows an undeclared term or a malformed value, and unchecked is not passed."""
         subject, predicate, value = statement
         term = (value if predicate == RDF.type else predicate).value
-        if term in self._declared:
+        if term not in self._declared:
+            hint = did_you_mean(local_name(term), map(local_name, self._declared))
+            broken = SH.ClosedConstraintComponent, f"The ontology does not declare <{term}>.{hint}"
+        elif predicate == RDF.type and isinstance(value, ox.Literal):
+            broken = SH.NodeKindConstraintComponent, "A class is an IRI, not a literal."
+        elif getattr(to_rdflib(value), "ill_typed", False):
+            message = f"This is no valid {local_name(value.datatype.value)}."
+            broken = SH.DatatypeConstraintComponent, message
+        else:
             return []
-        hint = did_you_mean(local_name(term), map(local_name, self._declared))
-        message = f"The ontology does not declare <{term}>.{hint}"
-        terms = (subject, predicate, value, SH.Violation, SH.ClosedConstraintComponent, "", message)
+        terms = (subject, predicate, value, SH.Violation, broken[0], "", broken[1])
         return [Result(*map(str, terms))]
 
     def _types_of(self, class_node: ox.NamedNode) -> list[ox.NamedNode]:
@@ -112,15 +123,21 @@ class Rulebook:
 def domain_of(ontology: Ontology, extra_shapes: Sequence[Path]) -> Domain:
     """An ontology and further shapes for it, in the form that a store remembers."""
     declared = _declared(ontology.graph)
+    extra = {path: _serialised(read_shapes(path, declared)) for path in extra_shapes}
     return Domain(
         iri=ontology.iri,
         digest=ontology.digest,
         ontology=_serialised(ontology.graph),
-        shapes=_serialised(ontology.shapes),
-        extra_shapes="".join(_serialised(read_shapes(path, declared)) for path in extra_shapes),
+        shapes={name: _serialised(graph) for name, graph in ontology.shapes.items()},
+        extra_shapes={digest_of([path]): text for path, text in extra.items()},
         extra_digest=digest_of(extra_shapes),
         prefixes=ontology.prefixes,
     )
+
+
+def extra_targets(domain: Domain) -> list[list[Shape]]:
+    """For each file of shapes that a user added, the shapes in it that have targets."""
+    return [Shapes(_parsed([text])).targeted for text in domain.extra_shapes.values()]
 
 
 def _declared(graph: Graph) -> frozenset[str]:

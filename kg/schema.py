@@ -11,7 +11,7 @@ from rdflib.term import Node
 
 from kg import names
 from kg.errors import OntokeelError
-from kg.ontology import OK, Ontology, read_ontology
+from kg.ontology import BASE, OK, Ontology, bundled_domains, read_ontology
 from kg.vocabulary import local_name
 
 
@@ -77,7 +77,7 @@ class Axioms:
         return frozenset(names.key(str(word)) for word in self.graph.objects(None, OK.vagueWord))
 
     def class_by_head_word(self, name: str) -> str | None:
-        words = tuple(names.words(names.split_unit(name)[0]))
+        words = tuple(names.words(names.split_unit(name)[0].lower()))
         endings = (words[start:] for start in range(len(words)))
         return next((self.head_words[end] for end in endings if end in self.head_words), None)
 
@@ -176,6 +176,12 @@ class Schema(Axioms):
         if not schema.classes:
             raise OntokeelError(f"{domain}: it declares no class. Is it an OWL ontology?")
         return schema
+
+    @cached_property
+    def name(self) -> str:
+        """Entities are named under it. An extension of a bundled domain shares that domain's."""
+        extended = (name for name in bundled_domains() if BASE + name in self.ontology.includes)
+        return next(extended, local_name(self.ontology.iri))
 
     def class_name(self, class_iri: str) -> str | None:
         """The name under which members of a class are extracted: its own, or the nearest above."""

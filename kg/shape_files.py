@@ -53,7 +53,15 @@ def _faults(graph: Graph, declared: Collection[str]) -> Iterator[str]:
     }
     if not targets and (None, SH.targetNode, None) not in graph:
         yield "no shape in it has a target, such as sh:targetClass, so it would check nothing."
-    paths_used = graph.objects(None, SH.path | SH.inversePath | SH["class"])
+    for named in sorted(graph.objects(None, SH.node | SH.property | SH["not"]), key=str):
+        if isinstance(named, URIRef) and (named, None, None) not in graph:
+            yield f"<{named}> is used as a shape, but the file does not define it."
+    paths_used = [
+        term
+        for used in graph.objects(None, SH.path | SH["class"] | SH.equals | SH.disjoint)
+        for term in ([used] if isinstance(used, URIRef) else graph.cbd(used).objects())
+        if term != RDF.nil
+    ]
     for term in sorted({str(t) for t in (*targets, *paths_used) if isinstance(t, URIRef)}):
         if term not in declared:
             hint = did_you_mean(term, declared)

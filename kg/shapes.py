@@ -72,7 +72,7 @@ class Shapes:
             engines = sorted(ShapesGraph(graph).shapes, key=lambda engine: str(engine.node))
         except ReportableRuntimeError as error:
             raise _faulty(error) from error
-        shapes = [shape for engine in engines if (shape := self._targeted(engine))]
+        shapes = self.targeted = [shape for each in engines if (shape := self._shape(each))]
         self.advisory = [
             shape for shape in shapes if self._severities(shape) & {SH.Warning, SH.Info}
         ]
@@ -119,7 +119,7 @@ class Shapes:
             if shape.reads_only_types and shape.classes & types and shape.validate(_FOCUS, graph)
         ]
 
-    def _targeted(self, engine: Any) -> Shape | None:
+    def _shape(self, engine: Any) -> Shape | None:
         classes, subjects_of, objects_of, nodes = (
             frozenset(self._graph.objects(engine.node, target)) for target in _TARGETS
         )

@@ -37,11 +37,13 @@ def shapes_from_owl(axioms: Axioms) -> Graph:
     graph = Graph(bind_namespaces="none")
     for term, shape in [*_of_properties(axioms), *_of_disjointness(axioms), *_of_classes(axioms)]:
         # The core's classes describe the store's own records, which do not pass the gate.
-        if term not in OK or term == OK.shortForm:
+        if term not in OK or term in (OK.shortForm, OK.scope, OK.unitOf):
             digest = local_name(derived("shape", term, shape[SH.message]).value)[-6:]
             node = URIRef(f"{BASE}shapes/owl#{local_name(term)}-{digest}")
-            graph.add((node, RDF.type, SH.PropertyShape if SH.path in shape else SH.NodeShape))
-            _written(shape, graph, node)
+            # Two ontologies of one store may share an import, and so an axiom.
+            if (node, None, None) not in graph:
+                graph.add((node, RDF.type, SH.PropertyShape if SH.path in shape else SH.NodeShape))
+                _written(shape, graph, node)
     return graph
 
 
@@ -78,6 +80,13 @@ def _of_properties(axioms: Axioms) -> Iterator[tuple[URIRef, _Shape]]:
         message = _text(f"'{axioms.label(prop)}' never holds both ways.")
         path = {SH.path: {SH.inversePath: prop}, SH.disjoint: prop}
         yield prop, {SH.targetSubjectsOf: prop, **path, SH.message: message}
+    for one, other in axioms.graph.subject_objects(OWL.propertyDisjointWith):
+        if isinstance(one, URIRef):
+            message = _text(f"'{axioms.label(one)}' and '{axioms.label(other)}' never both hold.")
+            yield (
+                one,
+                {SH.targetSubjectsOf: one, SH.path: one, SH.disjoint: other, SH.message: message},
+            )
     for kind, node_kind, what in [
         (OWL.ObjectProperty, SH.BlankNodeOrIRI, "an entity, not a literal"),
         (OWL.DatatypeProperty, SH.Literal, "a literal, not an entity"),
@@ -99,7 +108,7 @@ def _of_disjointness(axioms: Axioms) -> Iterator[tuple[URIRef, _Shape]]:
         *graph.objects(None, OWL.disjointUnionOf),
     ]
     groups = [
-        *graph.subject_objects(OWL.disjointWith),
+        *graph.subject_objects(OWL.disjointWith | RDFS.subClassOf / OWL.complementOf),
         *(graph.items(head) for head in lists if head),
     ]
     for group in groups:
@@ -115,7 +124,9 @@ def _of_classes(axioms: Axioms) -> Iterator[tuple[URIRef, _Shape]]:
             prop = axioms.graph.value(restriction, OWL.onProperty)
             if isinstance(owner, URIRef) and isinstance(prop, URIRef):
                 for constraint, demand in _of_restriction(axioms, restriction):
-                    message = f"'{axioms.label(prop)}' of {_words(axioms, owner)} {demand}."
+                    message = (
+                        f"For anything {_words(axioms, owner)}, '{axioms.label(prop)}' {demand}."
+                    )
                     yield (
                         owner,
                         {

@@ -95,7 +95,7 @@ class Store:
     def _generation(self) -> int | None:
         if not (self.folder / _MANIFEST).exists():
             # A first run that was killed leaves the writer's lock, and perhaps more.
-            is_foreign = any(self.folder.glob("[!.]*")) and not (self.folder / _WRITER).exists()
+            is_foreign = any(self.folder.glob("[!.]*")) and not is_store(self.folder)
             if is_foreign or self.folder.is_file():
                 raise OntokeelError(
                     f"{self.folder}: this is not a store. Name one, or a new folder."
@@ -143,6 +143,10 @@ class Store:
 
     def _failure(self, what: str, error: Exception) -> OntokeelError:
         return OntokeelError(f"{self.folder}: the store could not be {what}: {error}")
+
+
+def is_store(folder: Path) -> bool:
+    return (folder / _WRITER).exists()
 
 
 def _write(data: Path, base: ox.Store | None, removed: ox.Store, added: ox.Store) -> None:

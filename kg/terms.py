@@ -1,5 +1,7 @@
 """RDF terms: the store speaks pyoxigraph's, OWL and SHACL tools speak rdflib's."""
 
+import logging
+import warnings
 from functools import lru_cache
 from typing import Any
 
@@ -8,6 +10,9 @@ import rdflib
 from rdflib.term import Node
 
 from kg.errors import OntokeelError
+
+# rdflib logs a traceback for each ill-typed literal, which the gate reports in its own words.
+logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
 Term = ox.NamedNode | ox.BlankNode | ox.Literal
 
@@ -22,7 +27,8 @@ def to_rdflib(term: Any) -> Node:
         raise OntokeelError(f"{term}: triple terms are RDF 1.2, and SHACL validates RDF 1.1 only.")
     if term.language or term.datatype.value == str(rdflib.XSD.string):
         return rdflib.Literal(term.value, lang=term.language)
-    return rdflib.Literal(term.value, datatype=term.datatype.value, normalize=False)
+    with warnings.catch_warnings(action="ignore"):
+        return rdflib.Literal(term.value, datatype=term.datatype.value, normalize=False)
 
 
 @lru_cache(maxsize=1 << 16)

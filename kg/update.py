@@ -14,7 +14,7 @@ from kg.facts import Fact, Finding, Outcome, Result, Source
 from kg.gate import Gate
 from kg.ledger import Ledger
 from kg.listing import Listing, reading_order
-from kg.rulebook import Rulebook
+from kg.rulebook import Rulebook, extra_targets
 from kg.vocabulary import OK, RDF
 
 
@@ -44,29 +44,51 @@ def update(
             draft = Draft()
             remember(draft, (stored[iri] for iri in sorted(stored)))
 
-    rulebook = Rulebook(list(stored.values()))
+    # The run's own domain comes last, so that its version of a shared file of shapes holds.
+    rulebook = Rulebook(sorted(stored.values(), key=lambda each: each is domain))
     ledger = Ledger(draft, rulebook)
     gate = Gate(draft, ledger, rulebook)
     standing = gate.settle(ledger.replace(entering, removed))
-    return draft, _outcome(draft, gate, (source.document for source in new), standing)
 
-
-def _outcome(draft: Draft, gate: Gate, documents: Iterable[str], standing: list[Result]) -> Outcome:
-    nodes = {
+    own = _facts_of(draft, (source.document for source in new))
+    before = Draft(base)
+    displaced = [
         fact
+        for node in gate.judged - own.keys()
+        if (fact := Candidate.at(draft, node)).results and Candidate.at(before, node).is_accepted
+    ]
+    outcome = _outcome(draft, gate, list(own.values()), displaced, standing)
+    if domain and not keep_extra_shapes and not outcome.findings:
+        is_idle = any(not any(map(gate.has_targets, file)) for file in extra_targets(domain))
+        outcome = replace(outcome, has_idle_shapes=is_idle)
+    return draft, outcome
+
+
+def _facts_of(draft: Draft, documents: Iterable[str]) -> dict[ox.NamedNode, Candidate]:
+    return {
+        fact: Candidate.at(draft, fact)
         for name in documents
         for evidence in sources.evidence_of(draft, name)
         for fact in draft.subjects(OK.evidence, evidence)
     }
-    candidates = [Candidate.at(draft, node) for node in nodes]
+
+
+def _outcome(
+    draft: Draft,
+    gate: Gate,
+    own: list[Candidate],
+    displaced: list[Candidate],
+    standing: list[Result],
+) -> Outcome:
     entities = {
         end
-        for subject, predicate, value in (candidate.statement for candidate in candidates)
+        for subject, predicate, value in (candidate.statement for candidate in own)
         for end in ((subject,) if predicate == RDF.type else (subject, value))
         if isinstance(end, ox.NamedNode)
     }
     listing = Listing(draft)
-    held = [(listing.fact(each.node), each.results) for each in candidates if not each.is_accepted]
+    quarantined = [each for each in own if not each.is_accepted]
+    held = [(listing.fact(each.node), each.results) for each in quarantined + displaced]
     held.sort(key=lambda pair: reading_order(pair[0]))
 
     def finding(result: Result, fact: Fact | None = None) -> Finding:
@@ -75,11 +97,12 @@ def _outcome(draft: Draft, gate: Gate, documents: Iterable[str], standing: list[
         return Finding(result, label, fact)
 
     return Outcome(
-        counts=Counter({"accepted": len(candidates) - len(held), "quarantined": len(held)}),
+        counts=Counter({"accepted": len(own) - len(quarantined), "quarantined": len(quarantined)}),
         checked=len(entities),
         findings=[
             *(finding(result, fact) for fact, results in held for result in results),
             *map(finding, [*standing, *sorted(gate.advice(entities))]),
         ],
         uncertain=[fact for fact, results in held if not results],
+        displaced=len(displaced),
     )

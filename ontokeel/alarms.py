@@ -17,6 +17,7 @@ _MOST_READINGS = 64
 _TOKEN = re.compile(r"[^\W\d_]{3,}(?=\d\b)|[^\W_]+(?:/[^\W_]+)*|[+&,(]")
 _JOINERS = frozenset({"+", "&", ",", "(", "/", "and", "or"})
 _SIDES = {"l": "left", "lh": "left", "left": "left", "r": "right", "rh": "right", "right": "right"}
+_HAND = re.compile(r"\b(left|right|l|r)(?:[- ]hand|/h)\b", re.I)
 _NUMBER = re.compile(r"\d{1,3}[a-z]?|[a-d]")
 
 
@@ -37,7 +38,7 @@ class Match:
     named: list[Entity]
     """The entities that it is: one for each scope, as a rule."""
     wider: list[Entity]
-    """A unit's general term, or, where the alarm gives no side or number, the term's units."""
+    """Its general term, and the units that it leaves open: "left spoiler 3" for "spoiler 3"."""
 
 
 class AlarmReader:
@@ -59,57 +60,75 @@ class AlarmReader:
         if not alarm.strip() or len(alarm) > _LONGEST_ALARM:
             raise OntokeelError(f"Give one alarm message of up to {_LONGEST_ALARM:,} characters.")
         tokens = list(self._tokens(alarm))
-        start = done = 0
-        while start < len(tokens):
-            for end in range(min(start + _LONGEST_NAME, len(tokens)), start, -1):
-                if terms := self._terms(tokens[start:end]):
-                    sides = _listed(reversed(tokens[done:start]), _SIDES.__contains__)
-                    numbers = _listed(tokens[end:], _NUMBER.fullmatch)
-                    yield from self._matches(terms, sides[::-1], numbers)
-                    start = done = end
-                    break
-            else:
-                start += 1
+        found = list(self._names(tokens))
+        edges = [0, *(edge for start, end, _ in found for edge in (start, end)), len(tokens)]
+        # Where a side or a number may have been missed, a term's units could be the wrong ones.
+        is_general = not any(token in _SIDES or _NUMBER.fullmatch(token) for token in tokens)
+        for index, (start, end, terms) in enumerate(found):
+            before, after = tokens[edges[2 * index] : start], tokens[end : edges[2 * index + 3]]
+            sides = [t for t in before if t in _SIDES]
+            sides = sides or (
+                _listed(after, _SIDES.__contains__) if index == len(found) - 1 else []
+            )
+            numbers = _listed(after, _NUMBER.fullmatch)
+            numbers = numbers or (_listed(before[::-1], str.isdigit)[::-1] if index == 0 else [])
+            yield from self._matches(terms, sides, numbers, is_general)
 
     def _tokens(self, alarm: str) -> Iterator[str]:
-        for token in _TOKEN.findall(unicodedata.normalize("NFKC", alarm).casefold()):
-            is_one_word = names.key(token) in self._readings or names.key(token) in self._by_term
-            yield from [token] if is_one_word else re.split("(/)", token)
+        plain = _HAND.sub(r"\1", unicodedata.normalize("NFKC", alarm))
+        for token in _TOKEN.findall(plain.casefold()):
+            if any(key in self._readings or key in self._by_term for key in _keys(token)):
+                yield token
+            else:
+                yield from re.split("(/)", token)
+
+    def _names(self, tokens: Sequence[str]) -> Iterator[tuple[int, int, list[str]]]:
+        """From the left, the longest runs of tokens that name something."""
+        start = 0
+        while start < len(tokens):
+            ends = range(min(start + _LONGEST_NAME, len(tokens)), start, -1)
+            end = next((end for end in ends if self._terms(tokens[start:end])), start)
+            if end > start:
+                yield start, end, self._terms(tokens[start:end])
+            start = max(end, start + 1)
 
     def _terms(self, tokens: Sequence[str]) -> list[str]:
         """What the graph calls by these words, or else what the dictionary takes them for."""
         if {tokens[0], tokens[-1]} & _JOINERS:
             return []
-        if (written := names.key(" ".join(tokens))) in self._by_term:
-            return [written]
+        written = _keys(" ".join(tokens))
+        if own := [key for key in written if key in self._by_term]:
+            return own[:1]
         each = ([token, *self._readings.get(names.key(token), ())] for token in tokens)
         readings = [
-            *self._readings.get(written, ()),
+            *(reading for key in written for reading in self._readings.get(key, ())),
             *map(" ".join, islice(product(*each), _MOST_READINGS)),
         ]
         return sorted({names.key(reading) for reading in readings} & self._by_term.keys())
 
     def _matches(
-        self, terms: Sequence[str], sides: Sequence[str], numbers: Sequence[str]
+        self, terms: Sequence[str], sides: Sequence[str], numbers: Sequence[str], is_general: bool
     ) -> Iterator[Match]:
-        def of_units(*units: str) -> list[Entity]:
-            found = (
-                e for term in terms for unit in units for e in self._by_term[term].get(unit, ())
-            )
-            return list(dict.fromkeys(found))
-
-        for side, number in product([_SIDES[side] for side in sides] or [""], numbers or [""]):
-            unit = "-".join(filter(None, (side, number)))
-            if unit:
-                own = of_units(unit)
-                above = [self._by_iri[e.general] for e in own if e.general in self._by_iri]
-                wider = [*of_units(side, number, ""), *above]
-            else:
-                own = of_units("")
-                wider = of_units(*(each for term in terms for each in self._by_term[term]))
-            wider = [entity for entity in dict.fromkeys(wider) if entity not in own]
+        units = [
+            (set(unit.split("-")) - {""}, entity)
+            for term in terms
+            for unit, entities in self._by_term[term].items()
+            for entity in entities
+        ]
+        for pair in product([_SIDES[side] for side in sides] or [""], numbers or [""]):
+            marks = {mark.lstrip("0") or mark for mark in pair} - {""}
+            own = [entity for unit, entity in units if unit == marks]
+            above = [entity for unit, entity in units if unit < marks]
+            above += [self._by_iri[each.general] for each in own if each.general in self._by_iri]
+            below = [entity for unit, entity in units if unit > marks and (marks or is_general)]
+            wider = [entity for entity in dict.fromkeys(above + below) if entity not in own]
             if own or wider:
-                yield Match(own, wider) if own else Match(wider, [])
+                yield Match(list(dict.fromkeys(own)), wider) if own else Match(wider, [])
+
+
+def _keys(words: str) -> list[str]:
+    """Case tells nothing in an alarm, so a last S may belong to an acronym or make a plural."""
+    return [names.key(words.upper()), names.key(words), names.key(words.removesuffix("s").upper())]
 
 
 def _listed(tokens: Iterable[str], is_member: Callable[[str], object]) -> list[str]:
@@ -118,7 +137,7 @@ def _listed(tokens: Iterable[str], is_member: Callable[[str], object]) -> list[s
     for token in tokens:
         if expected and is_member(token):
             members.append(token)
-        elif token not in (_JOINERS if members else ()) and token != "no":
+        elif token not in (_JOINERS if members else ("(",)) and token != "no":
             break
         expected = not is_member(token)
     return members

@@ -20,7 +20,7 @@ from kg.ontology import OK
 from kg.rulebook import Rulebook
 from kg.schema import Axioms
 from kg.sparql import run_query
-from kg.vocabulary import is_record
+from kg.vocabulary import ID, is_record
 from ontokeel.alarms import AlarmReader, Entity, Match
 
 _WIDER = 0.7
@@ -141,7 +141,12 @@ def _in_scope(entities: list[Entity], scope: str | None) -> list[Entity]:
             f"{scope}: the store has no such scope. It has: {', '.join(known) or 'none'}."
             f"{did_you_mean(wanted, known)}"
         )
-    return [entity for entity in entities if names.scope(entity.scope or "") == wanted]
+    # A loaded entity that states no scope was not placed under another one.
+    return [
+        entity
+        for entity in entities
+        if (names.scope(entity.scope) == wanted if entity.scope else not entity.iri.startswith(ID))
+    ]
 
 
 def _inquiries(rules: Sequence[_Rule], match: Match) -> Iterator[tuple[_Rule, Entity, float]]:

@@ -61,6 +61,9 @@ def extract_files(
             harvest.skip(name, path, error)
         else:
             harvest.skipped += [Skipped(name, *page) for page in document.unread_pages.items()]
+            if document.figure_pages:
+                pages = ", ".join(map(str, document.figure_pages))
+                harvest.notes.append(f"{name}: pictures are not read, and fill pages {pages}.")
             if document.sentences:
                 harvest.sources.append(
                     proposer.source(name, document, list(labelled(name, document)))

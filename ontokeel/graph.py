@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ontokeel.diagnosis import Diagnosis
     from ontokeel.extraction import Progress
     from ontokeel.reports.report import Report
+    from ontokeel.run import Removal
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -78,20 +79,29 @@ class KnowledgeGraph:
         from kg import names
         from ontokeel.extraction import check_pdf_reader, extract_files
         from ontokeel.inputs import may_be_document
-        from ontokeel.run import Run, check_share
+        from ontokeel.run import Run, check_share, reporting_failure
 
-        check_pdf_reader(pdf_reader)
-        run = Run(
-            self._store, self._root, domain, _optional(shapes), max_quarantined, baseline, report
-        )
-        files = run.find(_listed(paths), may_be_document, prune)
-        labeller = open_extractor(run.schema, extractor, Path(model) if model else None, encoder)
-        threshold = labeller.min_confidence if min_confidence is None else min_confidence
-        check_share("--min-confidence", threshold)
-        proposer = Proposer(run.schema, labeller.name, threshold, names.scope(scope))
-        harvest = extract_files(files, labeller, proposer, pdf_reader, progress)
-        progress("validating", 1.0)
-        return run.finish(harvest)
+        with reporting_failure(report):
+            check_pdf_reader(pdf_reader)
+            run = Run(
+                self._store,
+                self._root,
+                domain,
+                _optional(shapes),
+                max_quarantined,
+                baseline,
+                report,
+            )
+            files = run.find(_listed(paths), may_be_document, prune)
+            labeller = open_extractor(
+                run.schema, extractor, Path(model) if model else None, encoder
+            )
+            threshold = labeller.min_confidence if min_confidence is None else min_confidence
+            check_share("--min-confidence", threshold)
+            proposer = Proposer(run.schema, labeller.name, threshold, names.scope(scope))
+            harvest = extract_files(files, labeller, proposer, pdf_reader, progress)
+            progress("validating", 1.0)
+            return run.finish(harvest)
 
     def load(
         self,
@@ -107,15 +117,22 @@ class KnowledgeGraph:
         """Take RDF files in through the gate. Each triple is a fact that cites its file."""
         from kg.rdf_files import is_rdf
         from ontokeel.extraction import load_files
-        from ontokeel.run import Run
+        from ontokeel.run import Run, reporting_failure
 
-        run = Run(
-            self._store, self._root, domain, _optional(shapes), max_quarantined, baseline, report
-        )
-        return run.finish(load_files(run.find(_listed(paths), is_rdf, prune)))
+        with reporting_failure(report):
+            run = Run(
+                self._store,
+                self._root,
+                domain,
+                _optional(shapes),
+                max_quarantined,
+                baseline,
+                report,
+            )
+            return run.finish(load_files(run.find(_listed(paths), is_rdf, prune)))
 
-    def remove(self, documents: Paths) -> list[str]:
-        """Take documents out, with the facts that no other supports. Gives their names."""
+    def remove(self, documents: Paths) -> "Removal":
+        """Take documents out, with the facts that no other supports."""
         from ontokeel.run import remove_documents
 
         return remove_documents(self._store, self._root, _listed(documents))
@@ -151,6 +168,8 @@ class KnowledgeGraph:
 
     def export(self, path: str | Path, to: str = "turtle") -> None:
         """Write the graph with its facts and evidence as `turtle`, `nquads` or `jsonld`."""
+        if self._store.folder.resolve() in Path(path).resolve().parents:
+            raise OntokeelError(f"{path}: this lies inside the store. Export to another place.")
         with self._store.snapshot() as snapshot:
             export_rdf(snapshot, to, Path(path))
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from kg.errors import OntokeelError, did_you_mean
+from kg.store import is_store
 
 _COMPANIONS = frozenset(
     ".bak .bmp .css .db .gif .ico .ini .jpeg .jpg .js .jsonld .lock .log .nq .nt .owl .png .py "
     ".rdf .rq .svg .tmp .toml .ttf .ttl .webp .woff .woff2 .yaml .yml".split()
 )
-_OWN_OUTPUT = ("store.json", "report.sarif")
+_REPORT = frozenset({"junit.xml", "report.html", "report.json", "report.sarif"})
 
 
 def may_be_document(path: Path) -> bool:
@@ -36,7 +37,10 @@ def find_files(
 
 
 def document_name(path: Path, root: Path) -> str:
-    relative = Path(os.path.relpath(path, root)).as_posix()
+    # The root and the file may have been reached through different links to one folder.
+    ways = [(path, root), (path.parent.resolve() / path.name, root.resolve())]
+    names = (Path(os.path.relpath(*way)).as_posix() for way in ways)
+    relative = min(names, key=lambda name: name.startswith(".."))
     # macOS decomposes accents in file names, and Linux allows names that are not UTF-8.
     return unicodedata.normalize("NFC", os.fsencode(relative).decode(errors="backslashreplace"))
 
@@ -49,12 +53,14 @@ def is_under(name: str, folder: str) -> bool:
 
 
 def _within(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    if folder.resolve() in above or any((folder / name).exists() for name in _OWN_OUTPUT):
+    if folder.resolve() in above or is_store(folder):
         return
     try:
         entries = sorted(folder.iterdir())
     except OSError as error:
         raise OntokeelError(f"{folder}: {error.strerror}.") from error
+    if _REPORT.issubset(entry.name for entry in entries):
+        entries = [entry for entry in entries if entry.name not in _REPORT]
     for entry in entries:
         # Word keeps a lock file, ~$name.docx, beside each open document.
         if not entry.name.startswith((".", "~$", "__MACOSX")):

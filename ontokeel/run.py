@@ -1,14 +1,15 @@
 """A run that changes the store: check all that can be checked, do the work, commit once."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import pyoxigraph as ox
 
 from kg.draft import Draft
 from kg.errors import OntokeelError, did_you_mean
-from kg.facts import Outcome
+from kg.facts import Finding, Outcome
 from kg.rulebook import domain_of
 from kg.schema import Schema
 from kg.sources import document_names
@@ -54,7 +55,7 @@ class Run:
         def edit(base: ox.Store | None) -> tuple[Draft, Report]:
             gone = self._gone(base, harvest)
             if not harvest.sources and not gone:
-                return Draft(base), self._reported(harvest, Outcome(Counter(), 0, [], []), [])
+                return Draft(base), self._reported(harvest, Outcome(), [])
             draft, outcome = update(base, harvest.sources, gone, self._domain, self._keep_shapes)
             # Before the commit, so that a report that cannot be written leaves the store as it was.
             return draft, self._reported(harvest, outcome, gone)
@@ -88,11 +89,31 @@ class Run:
         return report
 
 
-def remove_documents(store: Store, root: Path, paths: Sequence[Path]) -> list[str]:
-    def edit(base: ox.Store | None) -> tuple[Draft, list[str]]:
+@dataclass(frozen=True)
+class Removal:
+    documents: list[str]
+    findings: list[Finding]
+    """What breaks a shape now, such as a relation whose entity's class went with a document."""
+
+
+@contextmanager
+def reporting_failure(folder: str | Path | None) -> Iterator[None]:
+    """A run that cannot be done must not leave an earlier run's passing report in place."""
+    try:
+        yield
+    except OntokeelError as error:
+        if folder is not None:
+            with suppress(OntokeelError):
+                Report(0, 0, 0, [], Outcome(), 0, error=str(error)).write(folder)
+        raise
+
+
+def remove_documents(store: Store, root: Path, paths: Sequence[Path]) -> Removal:
+    def edit(base: ox.Store | None) -> tuple[Draft, Removal]:
         stored = document_names(Draft(base))
         names = sorted({name for path in paths for name in _meant(path, root, stored)})
-        return update(base, removed=names)[0], names
+        draft, outcome = update(base, removed=names)
+        return draft, Removal(names, outcome.findings)
 
     store.must_exist()
     return store.change(edit)

@@ -2,17 +2,21 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from extractors.reading.contents import is_contents_entry
+from extractors.reading.hyphens import Hyphens
+
 Kind = Literal["heading", "paragraph", "item"]
 
-BULLETS = "•◦▪▫■□●○◆◊►▶➢✓‣⁃∙·\x7f\ue000-\uf8ff"
+BULLETS = "»•◦▪▫■□●○◆◊►▶➢✓‣⁃∙·\x7f\ue000-\uf8ff"
 MARKER = re.compile(
-    rf"(?:[{BULLETS}]\s*|(?:[-‐‑‒–—*+]|o(?=\s\s)|\(?(?:\d{{1,2}}|[a-zA-Z]|[ivx]{{2,4}})\)"
+    rf"(?:[{BULLETS}]\s*|-(?=[^\W\d])|(?:[-‐‑‒–—*+]|o|\(?(?:\d{{1,2}}|[a-zA-Z]|[ivx]{{2,4}})\)"
     r"|(?:\d{1,2}|[a-zA-Z])\.)(?:\s+|$))"
 )
+OPENS_SENTENCE = re.compile(r"(?:The|An|Each|Both|This|These|It|If|When) (?=\w)|A [a-z]")
 
 
 class Origin(NamedTuple):
@@ -28,7 +32,7 @@ class Block:
     kind: Kind
     text: str
     depth: float = 0
-    """For an item, any measure that grows with its nesting."""
+    """Any measure that grows with the nesting of lists."""
     origins: tuple[Origin, ...] = (Origin(0, 1, 0),)
 
     def origin(self, at: int) -> Origin:
@@ -37,9 +41,27 @@ class Block:
         return Origin(at, run.page, run.offset + at - run.at)
 
 
+def joined_block(
+    kind: Kind, depth: float, lines: Iterable[tuple[str, int, int]], hyphens: Hyphens
+) -> Block:
+    """Lines, each with its page and its offset in the file, as one text."""
+    parts: list[str] = []
+    origins, length = [], 0
+    for text, page, offset in lines:
+        if parts:
+            ending = hyphens.ending(parts[-1], text)
+            length += len(ending) - len(parts[-1])
+            parts[-1] = ending
+        origins.append(Origin(length, page, offset))
+        parts.append(text)
+        length += len(text)
+    return Block(kind, "".join(parts), depth, tuple(origins))
+
+
 def typed_blocks(kind: Kind, text: str, depth: float = 0) -> Iterator[Block]:
     """A paragraph of a marked-up format, in which a list may have been typed by hand."""
-    for part in re.split(rf"\n[^\S\n]*(?={MARKER.pattern})", text):
+    text = "\n".join(line for line in text.split("\n") if not is_contents_entry(line))
+    for part in re.split(rf"\n[^\S\n]*(?={MARKER.pattern}|{OPENS_SENTENCE.pattern})", text):
         words = " ".join(part.split())
         if kind == "paragraph" and (marker := MARKER.match(words)):
             yield Block("item", words[marker.end() :], depth)

@@ -1,15 +1,18 @@
 """Putting a page's lines in reading order, whatever order the file has them in."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
 from extractors.reading.blocks import MARKER
-from extractors.reading.lines import Line, rows_of
+from extractors.reading.lines import WIDE_GAP, Line, rows_of
 
 _NARROWEST_PROSE = 14
 """In characters. Anything narrower beside other text is a table's cell or a list's marker."""
+_STRETCHED_GAP = 2
+"""In font sizes: the widest gap that justification makes between words."""
 
 
 @dataclass(frozen=True)
@@ -28,19 +31,20 @@ class _Band:
         is_prose = all(
             median(len(line.text) for line in side) >= _NARROWEST_PROSE for side in sides
         )
-        return min(map(len, sides)) if is_prose and len(self.left) > 1 else 0
+        has_sentences = any(re.search(r"[.,;。，]|\bthe\b", x.text, re.I) for x in self.left)
+        return min(map(len, sides)) if is_prose and has_sentences and len(self.left) > 1 else 0
 
 
 def columns_of(lines: Sequence[Line]) -> Iterator[list[Line]]:
     """The page's columns in reading order, each from the top."""
-    lines = [line for row in rows_of(lines) for line in row]
+    lines = _mended([line for row in rows_of(lines) for line in row], WIDE_GAP)
     first_end = min((line.right for line in lines), default=0)
     edges = Counter(round(line.left) for line in lines if line.left > first_end)
     splits = [_bands(lines, edge - 1) for edge, _ in edges.most_common(8)]
     best = max(splits, key=lambda bands: sum(b.rows_side_by_side for b in bands), default=[])
     if not any(band.rows_side_by_side for band in best):
         if lines:
-            yield _mended(lines)
+            yield _mended(lines, _STRETCHED_GAP)
         return
     single: list[Line] = []
     for band in best:
@@ -74,14 +78,21 @@ def _part_at_foot(band: _Band) -> tuple[list[Line], list[Line]]:
     return (column, [last]) if band.across and last.top > floor else (band.left, [])
 
 
-def _mended(lines: Sequence[Line]) -> list[Line]:
-    """Rejoin a marker and its item, and words that justification pulled far apart."""
-    mended = [lines[0]]
+def _mended(lines: Sequence[Line], widest_gap: float) -> list[Line]:
+    """Rejoin a marker and its item, and what a subscript or justification has parted."""
+    mended = list(lines[:1])
     for line in lines[1:]:
         last = mended[-1]
-        is_marker = MARKER.fullmatch(last.text) or last.text.replace(".", "").isdigit()
-        if line.shares_row_with(last) and (is_marker or line.left - last.right < 2 * line.size):
-            mended[-1] = replace(line, text=f"{last.text} {line.text}", left=last.left)
+        gap = (line.left - last.right) / max(line.size, last.size)
+        is_bare = bool(re.fullmatch(r"\d{1,2}|[a-z]", last.text)) and gap > WIDE_GAP
+        is_marker = (
+            is_bare or MARKER.fullmatch(last.text) or re.fullmatch(r"\d+(\.\d+)+", last.text)
+        )
+        if line.shares_row_with(last) and (gap < widest_gap or (is_marker and gap < 8)):
+            joint = ". " if is_bare and last.text != "o" else " " if gap > 0.15 else ""
+            model = max(last, line, key=lambda part: len(part.text))
+            text = f"{last.text}{joint}{line.text}"
+            mended[-1] = replace(model, text=text, left=last.left, right=line.right)
         else:
             mended.append(line)
     return mended

@@ -1,11 +1,10 @@
 """A document as sentences, each with the passage that it was read from."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from extractors.reading.blocks import Block
-from extractors.reading.noise import is_contents_entry
 from extractors.reading.sentences import is_lead_in, sentence_spans
 
 _LONGEST_LIST = 4_000
@@ -34,6 +33,7 @@ class Content:
     """The decoded file, for the formats whose offsets count in it."""
     without_markup: Callable[[str], str] = str
     unread_pages: Mapping[int, str] = field(default_factory=dict)
+    figure_pages: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -45,40 +45,50 @@ class Document:
     texts_are_the_file: bool
     unread_pages: Mapping[int, str]
     """By page, why it could not be read."""
+    figure_pages: Sequence[int]
+    """Those whose body is nothing but a picture."""
 
     def quote(self, sentence: Sentence) -> str:
         return self.texts[sentence.page][sentence.start : sentence.end]
 
 
 def assemble(content: Content) -> Document:
-    blocks = [block for block in content.blocks if not is_contents_entry(block.text)]
+    blocks = list(content.blocks)
     if content.source is not None:
         sentences = list(_sentences(blocks, content.without_markup))
         texts = {sentence.page: content.source for sentence in sentences}
     else:
         text, blocks, starts = _laid_out(blocks)
         sentences, texts = _by_page(list(_sentences(blocks, str)), text, starts)
+    in_file = content.source is not None
     return Document(
-        sentences, content.pages, texts, content.source is not None, content.unread_pages
+        sentences, content.pages, texts, in_file, content.unread_pages, content.figure_pages
     )
 
 
-def _sentences(blocks: Iterable[Block], without_markup: Callable[[str], str]) -> Iterator[Sentence]:
+def _sentences(blocks: Sequence[Block], without_markup: Callable[[str], str]) -> Iterator[Sentence]:
+    def plain(text: str) -> str:
+        return " ".join(without_markup(text).replace("\xad", "").split())
+
+    titles = {plain(block.text) for block in blocks if block.kind == "heading"}
     section = None
     lead_ins: list[tuple[float, Sentence]] = []
     for block in blocks:
-        depth = block.depth if block.kind == "item" else -1
+        depth = {"item": block.depth, "paragraph": block.depth - 0.5, "heading": -1}[block.kind]
         lead_ins = [(outer, lead_in) for outer, lead_in in lead_ins if outer < depth]
         if block.kind == "heading":
-            section = " ".join(without_markup(block.text).split()) or None
+            section = plain(block.text) or None
+            continue
+        # A list of the headings is a table of contents.
+        if block.kind == "item" and not lead_ins and plain(block.text) in titles:
             continue
         sentence = None
         for start, end in sentence_spans(block.text):
-            text = " ".join(without_markup(block.text[start:end]).split())
+            text = plain(block.text[start:end])
             first, last = block.origin(start), block.origin(end - 1)
             is_first = sentence is None
             sentence = Sentence(text, 0, first.page, first.offset, last.offset + 1, section)
-            if is_first and lead_ins:
+            if is_first and lead_ins and block.kind == "item":
                 sentence = _after(lead_ins[-1][1], sentence)
             if any(character.isalpha() for character in text):
                 yield sentence

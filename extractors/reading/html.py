@@ -19,9 +19,10 @@ _BLOCKS = _HEADINGS | frozenset(
 )
 _UNREAD = etree.XPath(
     "//head | //script | //style | //template | //noscript | //svg | //nav | //footer | //del | //s"
-    " | //strike | //body//*[@hidden] | //header[not(ancestor::article | ancestor::section)]"
+    " | //strike | //sup[a or . > 0] | //body//*[@hidden or contains(@style, 'line-through')"
+    " or contains(translate(@style, ' ', ''), 'display:none')]"
+    " | //header[not(ancestor::article | ancestor::section | ancestor::main)]"
     "/*[not(descendant-or-self::h1 | descendant-or-self::h2)]"
-    " | //li[a[starts-with(@href, '#')] and normalize-space(a) = normalize-space(.)]"
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BROKEN = re.compile(r"(\w+(?:-\w+)*)[-‐\xad]$")
-_KEEPS_HYPHEN = frozenset({"anti", "electro", "left", "non", "right", "self"})
+_KEEPS_HYPHEN = frozenset({"anti", "electro", "left", "non", "right", "self", "three", "two"})
 
 
 class Hyphens:
@@ -27,13 +27,14 @@ class Hyphens:
         ('the hydrau', 'the push-')
         """
         before, after = _BROKEN.search(line[-80:]), _WORD.match(following)
-        if not before or not after or after[0] in ("and", "or"):
+        # As in "pre- and post-flight".
+        if not before or not after or re.match(r"(and|or) \w+-", following):
             return f"{line} "
-        keeps = not line.endswith("\xad") and self._is_compound(before[1], after[0])
+        keeps = not line.endswith("\xad") and self._is_compound(before[1], after[0], line.isupper())
         return line if keeps else line[:-1]
 
-    def _is_compound(self, start: str, end: str) -> bool:
-        if not (start[-1] + end[0]).isalpha() or (end[0].isupper() and not start.isupper()):
+    def _is_compound(self, start: str, end: str, in_capitals: bool) -> bool:
+        if not (start[-1] + end[0]).isalpha() or (end[0].isupper() and not in_capitals):
             return True
         start, end = start.lower(), end.lower()
         if f"{start}-{end}" in self._words or start + end in self._words:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+WIDE_GAP = 0.9
+"""In font sizes: wider than a space between words, narrower than a gutter."""
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 
@@ -23,9 +25,10 @@ class Line:
 
     def shares_row_with(self, other: "Line") -> bool:
         middle, other_middle = self.top + self.size / 2, other.top + other.size / 2
-        return (
-            self.page == other.page and abs(middle - other_middle) < min(self.size, other.size) / 2
-        )
+        smaller, larger = sorted((self.size, other.size))
+        # Wide enough for a subscript, and no wider beside a large title.
+        reach = 0.6 * min(larger, 1.5 * smaller)
+        return self.page == other.page and abs(middle - other_middle) < reach
 
 
 @dataclass(frozen=True)

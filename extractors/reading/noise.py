@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
+from extractors.reading.contents import PAGE, without_contents
 from extractors.reading.lines import Line, Page, body_size, rows_of
 
-_PAGE = r"(?:\d{1,4}|[ivxlc]{1,7}|\w{1,4}(?:[-–.]\d{1,4}){1,3})"
-_LEADER = re.compile(rf"(?:[.·_] ?[.·_] ?[.·_] ?[.·_]|…|\t)\s*(?:page )?{_PAGE}$", re.I)
-_WIDE_GAP_AND_PAGE = re.compile(rf"[^\s.]   +{_PAGE}$")
-PAGE_NUMBER = re.compile(rf"[-–—\[ ]*(?:page:? |p\. ?)?{_PAGE}(?: ?(?:of|/) ?\d+)?[-–—\] ]*", re.I)
+_PAGE_NUMBER = re.compile(rf"[-–—\[ ]*(page:? |p\. ?)?{PAGE}(?: ?(?:of|/) ?\d+)?[-–—\] ]*", re.I)
+_REVISION_MARKS = frozenset("R|")
 _NUMBERS = re.compile(r"\d+|\b[ivxlc]+\b")
 
 _MARGIN_ROWS = 6
@@ -27,17 +26,14 @@ class _MarginRow:
     lines: list[Line]
     place: tuple[int, int]
     """The top (0) or the bottom (1), and how far from it."""
-    set_off: bool
-    """Whether a gap, its size or the page's edge marks it as outside the body."""
+    is_outside: bool
+    """Whether its size or its nearness to the edge is not that of the body."""
+    has_gap: bool
+    """Whether a wide gap parts it, or the rows next to it, from the body."""
 
-
-def is_contents_entry(text: str) -> bool:
-    """Whether a line ends in a leader and a page number.
-
-    >>> is_contents_entry("Pitch control . . . . . 27-4"), is_contents_entry("FLAPS ...... SET")
-    (True, False)
-    """
-    return bool(_LEADER.search(text.rstrip()[-40:]))
+    @property
+    def set_off(self) -> bool:
+        return self.is_outside or self.has_gap
 
 
 def denoise(pages: Sequence[Page]) -> list[list[Line]]:
@@ -50,8 +46,12 @@ def denoise(pages: Sequence[Page]) -> list[list[Line]]:
         for row in _margin_rows(page_rows, page.height, size)
     ]
     running = _running(margins, len(pages), size)
-    bodies = ([row for row in page_rows if row[0] not in running] for page_rows in rows)
-    return [[line for row in _without_contents(body) for line in row] for body in bodies]
+    bodies = [[_unmarked(row) for row in page_rows if row[0] not in running] for page_rows in rows]
+    return list(without_contents(bodies))
+
+
+def _unmarked(row: list[Line]) -> list[Line]:
+    return row[1:] if len(row) > 1 and row[0].text in _REVISION_MARKS else row
 
 
 def _margin_rows(
@@ -70,32 +70,33 @@ def _margin_rows(
                     break
             margin.append((row, distance))
         for index, (row, distance) in enumerate(margin):
-            set_off = (
-                any(gap > wide for gap in gaps[index : len(margin)])
-                or row[0].size < 0.95 * size
-                or distance < _EDGE * (height or 0)
-            )
-            yield _MarginRow(row, (side, round(distance / size)), set_off)
+            is_outside = row[0].size < 0.95 * size or distance < _EDGE * (height or 0)
+            has_gap = any(gap > wide for gap in gaps[index : len(margin)])
+            yield _MarginRow(row, (side, round(distance / size)), is_outside, has_gap)
 
 
 def _running(margins: Sequence[_MarginRow], page_count: int, size: float) -> set[Line]:
     """The first line of each row that is a header, a footer or a page number."""
     repeats: dict[tuple[int, str], list[_MarginRow]] = defaultdict(list)
     for row in margins:
-        for pattern in {_pattern(line, size) for line in row.lines}:
+        for pattern in {_pattern(line, size, row.is_outside) for line in row.lines}:
             repeats[row.place[0], pattern].append(row)
     found = [
         row
         for (_, pattern), rows in repeats.items()
         for row in _repeated(rows, page_count, _is_sentence(pattern))
     ]
-    found += [
-        row
-        for row in margins
-        if row.set_off and any(PAGE_NUMBER.fullmatch(line.text) for line in row.lines)
-        if len(row.lines) == 1
-    ]
+    found += filter(_is_plainly_running, margins)
     return {row.lines[0] for row in (*found, *_by_position(margins, found, page_count))}
+
+
+def _is_plainly_running(row: _MarginRow) -> bool:
+    """What a document too short for repetition still shows: page numbers and split headers."""
+    numbers = [number for line in row.lines if (number := _PAGE_NUMBER.fullmatch(line.text))]
+    if numbers and (len(row.lines) == 1 or numbers[0][1]):
+        return row.set_off
+    is_split = len(row.lines) > 1 and not any(_is_sentence(line.text) for line in row.lines)
+    return is_split and row.is_outside and row.has_gap and row.place[1] <= 5
 
 
 def _by_position(
@@ -116,10 +117,10 @@ def _by_position(
             yield row
 
 
-def _pattern(line: Line, size: float) -> str:
+def _pattern(line: Line, size: float, is_outside: bool) -> str:
     """A line without the numbers that may change from page to page."""
     text = " ".join(line.text.lower().split())
-    numbers_matter = line.size > 1.15 * size or (_is_sentence(text) and "page" not in text)
+    numbers_matter = line.size > 1.15 * size or (_is_sentence(text) and not is_outside)
     return text if numbers_matter else _NUMBERS.sub("#", text)
 
 
@@ -143,20 +144,3 @@ def _repeated(rows: Sequence[_MarginRow], page_count: int, is_sentence: bool) ->
     outermost = not is_sentence and all(row.place[1] <= 1 for row in near)
     enough = len(near) >= (2 if page_count <= 4 else 3)
     return near if enough and (set_off or outermost) else []
-
-
-def _without_contents(rows: Sequence[list[Line]]) -> Iterator[list[Line]]:
-    texts = ["   ".join(line.text for line in row) for row in rows]
-    # Without a leader, only a run of three tells contents from a line that ends in a number.
-    numbered = [bool(_WIDE_GAP_AND_PAGE.search(text[-120:])) for text in texts]
-    entries = [
-        is_contents_entry(text)
-        or any(is_contents_entry(line.text) for line in rows[index])
-        or any(sum(numbered[at : at + 3]) == 3 for at in range(max(index - 2, 0), index + 1))
-        for index, text in enumerate(texts)
-    ]
-    for index, row in enumerate(rows):
-        # An entry too long for one line has its page number on the next.
-        wraps = entries[index + 1 : index + 2] == [True] and not texts[index].endswith((".", ":"))
-        if not (entries[index] or wraps):
-            yield row

@@ -1,6 +1,5 @@
-"""PDF: opening a file, and telling the pages that can be read from those that cannot."""
+"""PDF: from a file to the blocks of its legible pages."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -10,15 +9,14 @@ import pypdfium2.raw as raw
 
 from extractors.reading.columns import columns_of
 from extractors.reading.document import Content
+from extractors.reading.legibility import is_bare, is_garbled, is_scanned, picture_share
 from extractors.reading.lines import Line, Page
 from extractors.reading.noise import denoise
 from extractors.reading.paragraphs import blocks_of
 from extractors.reading.pdfium_lines import pdfium_pages
-from extractors.rules.english import FUNCTION_WORDS
 from kg.errors import OntokeelError
 
 _MOST_PAGES = 50_000
-_NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd■□]")
 _GARBLED = "its glyphs are garbled: the fonts do not say which letters they show. Run OCR on it."
 _SCANNED = "it is scanned: it shows a picture and has no text layer. Run OCR on it."
 
@@ -28,11 +26,7 @@ def read_pdf(path: Path, reader: str = "pdfium") -> Content:
         with closing(_opened(path)) as pdf:
             pages = list(_pages(pdf, path, reader))
             bodies = denoise(pages)
-            unread = {
-                number: reason
-                for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1)
-                if (reason := _fault(pdf, number, body, has_text=bool(page.lines)))
-            }
+            unread, figures = _faults(pdf, pages, bodies)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             cause = "it is encrypted. Save a copy without the password."
@@ -41,7 +35,7 @@ def read_pdf(path: Path, reader: str = "pdfium") -> Content:
         raise OntokeelError(f"{path}: {cause}") from error
     readable = (body for number, body in enumerate(bodies, 1) if number not in unread)
     columns = [column for body in readable for column in columns_of(body)]
-    return Content(blocks_of(columns), len(pages), unread_pages=unread)
+    return Content(blocks_of(columns), len(pages), unread_pages=unread, figure_pages=figures)
 
 
 def _opened(path: Path) -> pdfium.PdfDocument:
@@ -66,47 +60,19 @@ def _pages(pdf: pdfium.PdfDocument, path: Path, reader: str) -> Iterable[Page]:
     return pdfminer_pages(path)
 
 
-def _fault(
-    pdf: pdfium.PdfDocument, number: int, body: Sequence[Line], has_text: bool
-) -> str | None:
-    text = " ".join(line.text for line in body)
-    if _is_garbled(text):
-        return _GARBLED
-    # A scan may carry a stamp as real text. A figure between header and footer is smaller.
-    if len(text) < 40:
-        with closing(pdf[number - 1]) as page:
-            if _picture_share(page) > (0.75 if has_text else 0.2):
-                return _SCANNED
-    return None
-
-
-def _is_garbled(text: str) -> bool:
-    visible = "".join(text.split())
-    if len(_NO_LETTER.findall(visible)) > max(0.25 * len(visible), 5):
-        return True
-    # With a wrong character map the letters are real, but they make no words.
-    words = re.findall("[a-z]+", text.lower())
-    letters = "".join(words)
-    others = len(re.findall("[\xa1-\u024f]", visible))
-    if (
-        len(visible) < 40
-        or sum(len(w) > 1 and w in FUNCTION_WORDS for w in words) > len(words) / 25
-    ):
-        return False
-    long_words = "".join(word for word in words if len(word) > 4)
-    few_vowels = len(long_words) > 30 and len(re.findall("[aeiouy]", long_words)) < 0.27 * len(
-        long_words
-    )
-    return few_vowels or others > max(len(letters), 0.3 * len(visible))
-
-
-def _picture_share(page: pdfium.PdfPage) -> float:
-    """How much of the page is covered by images, or by text that was turned into outlines."""
-    area, paths = 0.0, 0
-    for item in page.get_objects(max_depth=1):
-        if item.type in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
-            left, bottom, right, top = item.get_bounds()
-            area += (right - left) * (top - bottom)
-        paths += item.type == raw.FPDF_PAGEOBJ_PATH
-    page_area: float = page.get_width() * page.get_height()
-    return max(area / max(page_area, 1), min(paths / 1000, 0.5))
+def _faults(
+    pdf: pdfium.PdfDocument, pages: Sequence[Page], bodies: Sequence[Sequence[Line]]
+) -> tuple[dict[int, str], list[int]]:
+    """The pages that cannot be read, with the cause, and those that hold only a figure."""
+    unread, figures = {}, []
+    for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1):
+        if is_garbled(body):
+            unread[number] = _GARBLED
+        elif is_bare(body):
+            with closing(pdf[number - 1]) as drawn:
+                pictured = picture_share(drawn)
+            if is_scanned(page.lines, pictured):
+                unread[number] = _SCANNED
+            elif pictured > 0.2 and not body:
+                figures.append(number)
+    return unread, figures

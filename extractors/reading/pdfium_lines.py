@@ -11,14 +11,12 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extractors.reading.lines import Line, Page, unligatured
+from extractors.reading.lines import WIDE_GAP, Line, Page, unligatured
 
 # pdfium gives U+FFFE, and no line break, for a hyphen at the end of a line.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _WORD = re.compile(r"\S+")
 _LETTER = re.compile(r"\S")
-_WIDE_GAP = 0.9
-"""In font sizes: wider than a space between words, narrower than a gutter."""
 
 _Box = tuple[float, float, float, float]
 
@@ -125,7 +123,7 @@ class _PageText:
 
 def _apart(one: _Box, other: _Box, size: float) -> bool:
     is_lower = other[3] - one[3] > size
-    return is_lower or other[0] - one[2] > _WIDE_GAP * size or one[0] - other[2] > size
+    return is_lower or other[0] - one[2] > WIDE_GAP * size or one[0] - other[2] > size
 
 
 def _letter(code: int) -> str:

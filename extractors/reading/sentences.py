@@ -7,7 +7,7 @@ _LONGEST = 10_000
 _OVERLAP = 500
 
 _END = re.compile(
-    r"[.!?][)\]\"'”’*_]*\s+(?P<aside>\[[^\]]{1,60}\]\s+)?(?=\S)|[。！？][)）”’]*\s*(?=\S)"
+    r"[.!?][)\]\"'”’*_¹²³⁴-⁹]*\s+(?P<aside>\[[^\]]{1,60}\]\s+)?(?=\S)|[。！？][)）”’]*\s*(?=\S)"
 )
 _NEVER_LAST = re.compile(
     r"\b(?:approx|amdt|cf|ch|e\.g|figs?|i\.e|incl|mrs?|para|ref|resp|rev|viz|vol|vs|u\.s|(?-i:Nos?))$",
@@ -20,7 +20,8 @@ _ABBREVIATED = re.compile(
     r"(?:\b(?:in|ft|lb|lbs|deg|sec|etc|max|min|hyd|elec|sq|gal|kts?)|\.\w)$", re.I
 )
 _LEAD_IN = re.compile(
-    r"(?:[:：—–]|\s-|\b(?:of|by|to|from|with|are|includes?|contains?|comprises?|has|controls|drives))$"
+    r"(?:[:：—–]|\s-|\b(?:of|by|to|from|with|are|includes?|contains?|comprises?|has))$"
+    r"|^(?:the|each|both) .*\b(?:controls|drives|performs|provides)$"
     r"|\b(?:the following|as follows|these \w+)\b[\w ]{0,30}\.?$",
     re.I,
 )

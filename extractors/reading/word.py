@@ -11,21 +11,25 @@ from lxml import etree
 
 from extractors.reading.blocks import Block, Kind, typed_blocks
 from extractors.reading.document import Content
-from extractors.reading.noise import is_contents_entry
+from extractors.rules.english import reads_as_clause
 from kg.errors import OntokeelError
 
 _LARGEST_UNPACKED = 1 << 30
 _W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _NAMESPACES = {"w": _W, "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006"}
+_TITLE_TAB_PAGE = re.compile(r"(?:[\d.]+\s)?[^.:\t\n]+\t\d+")
 _SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 # python-docx's own `text` leaves out tracked insertions, content controls and text boxes.
 _PARAGRAPHS = etree.XPath(".//w:p[not(ancestor::mc:Fallback)]", namespaces=_NAMESPACES)
-_RUN_PARTS = etree.XPath(
-    ".//w:r[not(ancestor::w:moveFrom | ancestor::w:del | w:rPr/w:strike[not(@w:val)])]"
-    "[count(ancestor::w:p) = $nesting]/*",
+_SET = "[not(@w:val = '0' or @w:val = 'false')]"
+_RUNS = etree.XPath(
+    ".//w:r[count(ancestor::w:p) = $nesting][not(ancestor::w:moveFrom | ancestor::w:del)]"
+    f"[not((w:rPr/w:strike | w:rPr/w:dstrike | w:rPr/w:vanish){_SET})]",
     namespaces=_NAMESPACES,
 )
+_IS_BOLD = etree.XPath(f"boolean(w:rPr/w:b{_SET})", namespaces=_NAMESPACES)
+_IN_TABLE = etree.XPath("boolean(ancestor::w:tbl)", namespaces=_NAMESPACES)
 _NESTING = etree.XPath("count(ancestor-or-self::w:p)", namespaces=_NAMESPACES)
 _SETTING = etree.XPath("string(w:pPr//*[local-name() = $name]/@w:val)", namespaces=_NAMESPACES)
 
@@ -49,19 +53,24 @@ def read_word(path: Path) -> Content:
 
 
 def _blocks(paragraph: etree._Element, styles: Mapping[str, str]) -> Iterator[Block]:
-    parts = [
-        (etree.QName(part).localname, part.text or "")
-        for part in _RUN_PARTS(paragraph, nesting=_NESTING(paragraph))
-    ]
+    runs = _RUNS(paragraph, nesting=_NESTING(paragraph))
+    parts = [(etree.QName(part).localname, part.text or "") for run in runs for part in run]
     text = "".join(words if tag == "t" else _SIGNS.get(tag, "") for tag, words in parts)
     style = styles.get(_SETTING(paragraph, name="pStyle"), "").lower()
-    if style.startswith(("toc", "table of")) or is_contents_entry(text):
+    if style.startswith(("toc", "table of")) or _TITLE_TAB_PAGE.fullmatch(text):
         return
+    is_title = (
+        len(text) < 80 and not text.rstrip().endswith((".", ":")) and not reads_as_clause(text)
+    )
     kind: Kind = "paragraph"
     if re.search(r"\b(heading|title)\b", style):
         kind = "heading"
-    elif "list" in style or _SETTING(paragraph, name="numId") not in ("", "0"):
+    elif re.search("list (bullet|number)", style) or _SETTING(paragraph, name="numId").strip("0"):
         kind = "item"
+    elif is_title and all(map(_IS_BOLD, runs)) and not _IN_TABLE(paragraph):
+        kind = "heading"
     level, style_level = _SETTING(paragraph, name="ilvl"), re.search(r"\d", style)
     depth = int(level) + 1 if level.isdigit() else int(style_level[0]) if style_level else 1
-    yield from typed_blocks(kind, text, depth)
+    # At one level, bullets are taken to hang from numbered items.
+    nesting = depth + 0.25 * ("bullet" in style) if kind == "item" or "list" in style else 0
+    yield from typed_blocks(kind, text, nesting)

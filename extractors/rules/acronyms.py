@@ -8,7 +8,7 @@ from extractors.labelled import Mention
 from kg import names
 
 _BRACKETS = re.compile(r" ?[(（]([^()（）]{2,80})[)）]")
-_SHORT_FORM = re.compile(r"[^\W\d_][\w/&.-]{1,9}")
+_SHORT_FORM = re.compile(r"[^\W\d_][\w/&.-]{1,9}(?: \d)?")
 
 
 def abbreviates(short: str, long: str) -> bool:

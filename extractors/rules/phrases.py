@@ -51,6 +51,11 @@ class Phrases:
         mentions = [Mention(tokens[a].start(), tokens[b].end(), label) for a, b, label in found]
         return [m for m in mentions if not self.is_vague(text[m.start : m.end])]
 
+    def listed_terms(self, text: str) -> list[Mention]:
+        """Those mentions that are a term of the dictionary, with no modifier guessed."""
+        found = self.find(text)
+        return [m for m in found if self._listed(names.split_unit(text[m.start : m.end])[0])]
+
     def parted(self, text: str, mention: Mention) -> list[Mention]:
         """Two mentions for a span that is just two terms and an "and", else the span itself."""
         words = text[mention.start : mention.end]
@@ -72,11 +77,12 @@ class Phrases:
         return self._schema.class_name(iri) if iri else None
 
     def is_vague(self, name: str) -> bool:
-        return names.key(name) in self._schema.vague_names
+        return names.key(name.lower()) in self._schema.vague_names
 
     def _listed(self, words: str) -> str | None:
-        abbreviation = self._abbreviations.get(words.removesuffix("s"))
-        return abbreviation or self._classes.get(names.key(words))
+        forms = (words, re.sub("[sS]$", "", words))
+        abbreviation = next(filter(None, map(self._abbreviations.get, forms)), None)
+        return abbreviation or self._classes.get(names.key(words.lower()))
 
     def _terms(self, text: str, tokens: _Tokens) -> Iterator[tuple[int, int, str, bool]]:
         first = 0
@@ -88,8 +94,8 @@ class Phrases:
                 words = text[tokens[first].start() : tokens[last].end()]
                 is_verb = last > first and self._is_finite_verb(tokens, last)
                 if not is_verb and (label := self._listed(words)):
-                    longest = (first, last, label, names.key(words) in self._head_words)
-                if names.key(words) not in self._beginnings:
+                    longest = (first, last, label, names.key(words.lower()) in self._head_words)
+                if names.key(words.lower()) not in self._beginnings:
                     break
             if longest:
                 yield longest

@@ -63,6 +63,9 @@ def main() -> None:
     except OntokeelError as error:
         say(error)
         sys.exit(2)
+    except UnicodeError:
+        say("An argument or the input is not valid UTF-8.")
+        sys.exit(2)
     except OSError as error:
         say(f"{error.filename or 'The output'}: {error.strerror or error}.")
         sys.exit(2)

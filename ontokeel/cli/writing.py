@@ -102,11 +102,14 @@ def remove(
     form: options.Format = Form.table,
 ) -> None:
     """Take documents out, with the facts that no other supports."""
-    removed = graph_at(store, context).remove(documents)
+    removal = graph_at(store, context).remove(documents)
     if form is Form.json:
-        print_json({"removed": removed})
+        print_json({"removed": removal.documents, "findings": list(map(str, removal.findings))})
     else:
-        print("\n".join(f"Removed {one_line(name)}" for name in removed))
+        print("\n".join(f"Removed {one_line(name)}" for name in removal.documents))
+    for finding in removal.findings[:_MOST_SHOWN]:
+        say(f"now breaks a shape: {finding}")
+    raise Exit(int(bool(removal.findings)))
 
 
 def _conclude(report: "Report", folder: Path, form: Form) -> None:

@@ -29,7 +29,7 @@ def write_forms(report: Report, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, text in forms.items():
-            (folder / name).write_bytes(text.encode())
+            (folder / name).write_bytes(text.encode(errors="replace"))
     except OSError as error:
         raise OntokeelError(
             f"{folder}: the report cannot be written ({error.strerror}). Try another --report."

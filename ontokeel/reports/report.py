@@ -64,6 +64,8 @@ class Report:
     baseline: Baseline = field(default_factory=Baseline)
     notes: list[str] = field(default_factory=list)
     pruned: list[str] = field(default_factory=list)
+    error: str | None = None
+    """Why the run could not be done."""
 
     @property
     def proposed(self) -> int:
@@ -113,6 +115,7 @@ class Report:
             "rejected": self.outcome.counts["rejected"],
             "skipped": [asdict(each) for each in self.skipped],
             "uncertain": len(self.outcome.uncertain),
+            "displaced": self.outcome.displaced,
             "pruned": self.pruned,
             "notes": self.notes,
             "failures": [check.failure for check in self.checks if check.failure],
@@ -132,10 +135,14 @@ class Report:
     def _something_checked(self) -> Check:
         failure = None
         if not self.documents and not self.pruned:
-            failure = "No document could be read."
+            failure = self.error or "No document could be read."
         elif self.documents and not self.proposed:
             failure = (
                 "No fact was found, so the shapes checked nothing. Is the domain the right one?"
+            )
+        elif self.outcome.has_idle_shapes:
+            failure = (
+                "A file given as --shapes matches no node of the graph, so it checked nothing."
             )
         return Check("There were facts to check", failure, [])
 
@@ -143,10 +150,11 @@ class Report:
         new = [each for each in self.outcome.findings if each.fact and self.is_new(each)]
         broken = len({each.fact.id for each in new if each.fact})
         failure = None
-        if broken and broken / self.proposed > self.max_quarantined:
+        facts = self.proposed + self.outcome.displaced
+        if broken and broken / facts > self.max_quarantined:
             failure = (
-                f"Facts that break a shape: {broken} of {self.proposed} "
-                f"({broken / self.proposed:.1%}), over the limit of {self.max_quarantined:.1%}."
+                f"Facts that break a shape: {broken} of {facts} "
+                f"({broken / facts:.1%}), over the limit of {self.max_quarantined:.1%}."
             )
         return Check("Few enough facts break a shape", failure, list(map(str, new)))
 

@@ -209,3 +209,33 @@ def test_a_real_glossary_is_read_column_by_column(data):
     ]
     assert entries == ["Benzene.", "Blade.", "Blisk.", "Bore."]
     assert sum(text[0].islower() for text in texts(document)) < 10
+
+
+def test_a_table_keeps_its_cells_apart_and_whole(read):
+    names = body("Elevator aileron computer", "", "Spoiler elevator computer")
+    tasks = body(
+        "It drives the elevators and the", "ailerons.", "It drives the spoilers.", left=250
+    )
+    assert texts(read([names + tasks])) == [
+        "Elevator aileron computer",
+        "It drives the elevators and the ailerons.",
+        "Spoiler elevator computer",
+        "It drives the spoilers.",
+    ]
+
+
+def test_prose_beside_a_checklist_is_no_contents_entry(read):
+    prose = body("The ELAC drives the elevators in the", "normal law.")
+    assert texts(read([prose + body("Flap lever ........ 1", left=350)])) == [
+        "The ELAC drives the elevators in the normal law."
+    ]
+
+
+def test_statements_in_capitals_and_numbered_items_are_no_headings(read):
+    lines = ["ELAC 1 CONTROLS THE ELEVATORS", "", "1. ELAC 1", "2. SEC 1", "", "The FAC is off."]
+    assert texts(read([body(*lines)])) == [lines[0], "ELAC 1", "SEC 1", "The FAC is off."]
+
+
+def test_revision_marks_in_the_margin_stay_out_of_the_text(read):
+    page = body("The transducer sends its signal to the", "flap computer.") + body("", "R", left=40)
+    assert texts(read([page])) == ["The transducer sends its signal to the flap computer."]

@@ -22,6 +22,8 @@ def test_a_plain_select_sees_entailed_triples_and_facts_lists_each_once(project)
         (":a fc:acronym 12", "The object of 'has the acronym'"),
         (":a fc:controls :b", "Did you mean control?"),
         (":a ok:status ok:Accepted", "does not declare"),
+        (':a rdfs:comment "2020-13-45"^^xsd:date', "no valid date"),
+        (":a ok:unitOf :a", "never joins an entity with itself"),
         (":a a fc:Equipmnt", "Did you mean Equipment?"),
     ],
 )
@@ -147,6 +149,33 @@ def test_a_violation_that_no_fact_is_to_blame_for_fails_the_run(project):
     assert (report.accepted, report.exit_code) == (1, 1)
 
 
+def test_such_a_violation_fails_the_next_run_too(project):
+    shapes = project.write(
+        "s.ttl", ":S sh:targetSubjectsOf rdfs:label ; sh:path rdfs:label ; sh:maxLength 5 ."
+    )
+    runs = [project.extract("a.txt", "The ELAC controls the rudder.", shapes=shapes) for _ in "12"]
+    assert [run.exit_code for run in runs] == [1, 1]
+
+
+def test_a_run_answers_for_the_facts_of_other_documents_that_it_displaces(project):
+    project.extract("a.txt", "The valve contains a pulley.")
+    report = project.extract("b.txt", "The pulley contains a valve. The pulley has a valve.")
+    assert (report.quarantined, report.outcome.displaced, report.exit_code) == (0, 1, 1)
+    assert [str(each.fact) for each in report.outcome.findings] == ["valve consistOf pulley"]
+
+
+def test_a_removal_names_the_facts_that_lose_their_footing(project):
+    project.load("types.ttl", PARTS)
+    project.load("links.ttl", ":a fc:drive :b .")
+    assert {str(each.fact) for each in project.graph.remove("types.ttl").findings} == {"a drive b"}
+
+
+def test_shapes_that_match_no_node_fail_the_run(project):
+    shapes = project.write("s.ttl", ":S sh:targetClass fc:Valve ; sh:nodeKind sh:IRI .")
+    assert project.extract("a.txt", "The ELAC controls the rudder.", shapes=shapes).exit_code == 1
+    assert project.extract("b.txt", "The ELAC controls the valve.", shapes=shapes).exit_code == 0
+
+
 @pytest.mark.parametrize(
     ("shape", "cause"),
     [
@@ -155,6 +184,8 @@ def test_a_violation_that_no_fact_is_to_blame_for_fails_the_run(project):
             "Did you mean maxCount",
         ),
         ("sh:targetClass :Computer ; sh:nodeKind sh:IRI", "does not declare"),
+        ("sh:targetClass fc:Computer ; sh:path (fc:control fc:drivez)", "does not declare"),
+        ("sh:targetClass fc:Computer ; sh:node :Typo", "does not define"),
         ("sh:path fc:control ; sh:maxCount 1", "no shape in it has a target"),
         ('sh:targetClass fc:Computer ; sh:path fc:control ; sh:maxCount "one"', "ill-formed"),
         ('sh:targetClass fc:Computer ; sh:sparql [ sh:select "SELECT {" ]', "cannot be parsed"),

@@ -52,3 +52,15 @@ def test_a_loaded_class_overrules_the_texts(project):
     [fact] = project.graph.facts()
     project.load("b.ttl", f"<{fact.subject_iri}> a fc:Computer .")
     assert project.holds("?x a fc:Computer ; fc:control [] FILTER NOT EXISTS { ?x a fc:System }")
+
+
+def test_a_plural_in_capitals_joins_its_singular_and_an_acronym_keeps_its_s(project):
+    project.extract("a.txt", "THE ELACS CONTROL THE FLAPS. The ELAC controls the FLAPS.")
+    project.extract("b.txt", "The flap actuation control system (FACS) drives the flaps.")
+    project.extract("c.txt", "The FAC controls the rudder.")
+    assert project.facts() == {
+        "ELAC control flap",
+        "FAC control rudder",
+        "flap actuation control system acronym FACS",
+        "flap actuation control system drive flap",
+    }

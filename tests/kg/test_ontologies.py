@@ -41,7 +41,7 @@ def test_flight_control_relates_the_published_classes(schema):
 
 def test_the_bundled_shapes_are_well_formed(schema):
     conforms, _, text = meta_validate(
-        schema.ontology.shapes + shapes_from_owl(schema), inference="none"
+        sum(schema.ontology.shapes.values(), shapes_from_owl(schema)), inference="none"
     )
     assert conforms, text
 
@@ -63,8 +63,10 @@ def test_an_ontology_that_imports_the_bundled_one_gets_its_model_and_shapes(proj
         "mine.ttl", f"<urn:mine> a owl:Ontology ; owl:imports <{BASE}flight-control> ."
     )
     text = "A hydraulic actuator drives the rudder."
-    project.extract("a.txt", text, ontology, extractor="hybrid")
-    assert project.facts() == {"hydraulic actuator drive rudder"}
+    project.extract("a.txt", text)
+    project.extract("b.txt", text, ontology, extractor="hybrid")
+    [fact] = project.graph.facts()
+    assert (str(fact), len(fact.evidence)) == ("hydraulic actuator drive rudder", 2)
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_any_history_gives_the_graph_of_one_run_and_that_graph_conforms(seed, do
     assert without_reasons(store) == without_reasons(at_once)
     assert all(fact.reasons for fact in Listing(Draft(store)).facts("quarantined"))
 
-    shapes = schema.ontology.shapes + shapes_from_owl(schema)
+    shapes = sum(schema.ontology.shapes.values(), shapes_from_owl(schema))
     conforms, _, text = pyshacl.validate(
         Graph().parse(data=public(store), format="nt"), shacl_graph=shapes
     )

@@ -126,7 +126,7 @@ def test_prune_drops_only_deleted_files_of_the_folders_named(project):
     (project.folder / "in/b.txt").unlink()
     (project.folder / "other/c.txt").unlink()
     assert project.run("extract", "in", *RULES, "--prune", *JSON).json["pruned"] == ["in/b.txt"]
-    assert project.run("remove", "other/c.txt", *JSON).json == {"removed": ["other/c.txt"]}
+    assert project.run("remove", "other/c.txt", *JSON).json["removed"] == ["other/c.txt"]
     assert project.graph.documents() == ["in/a.txt"]
 
 

@@ -73,6 +73,11 @@ def test_a_unit_gets_its_general_terms_suspects_and_never_a_siblings(graph, alar
         ("F/CTL SEC 3 FAULT", ["spoiler elevator computer"], ["speed brake lever"]),
         ("F/CTL FCDC 1+2 FAULT", ["FCDC 1", "FCDC 2"], ["FWC"]),
         ("F/CTL GND SPLR NOT ARMED", ["ground spoiler"], ["spoiler elevator computer"]),
+        ("L/H ELEV FAULT", ["left elevator"], ["motor 1", "ELAC 2"]),
+        ("ELEVATOR (LH) FAULT", ["left elevator"], ["motor 1", "ELAC 2"]),
+        ("LEFT HAND OUTBD ELEV FAULT", ["left elevator"], ["motor 1", "ELAC 2"]),
+        ("NO. 1 SEC FAULT", ["SEC 1"], ["SFCC", "speed brake lever"]),
+        ("FCDCs FAULT", ["FCDC"], ["FWC"]),
         ("F/CTL ALTN LAW", [], []),
     ],
 )

@@ -5,6 +5,8 @@ import lxml.html
 import pytest
 from rdflib import SH, Graph
 
+from ontokeel import OntokeelError
+
 FORMS = ["junit.xml", "report.html", "report.json", "report.sarif", "report.ttl"]
 CLEAN = "The ELAC controls the rudder. "
 LOOP = 'A cable drives the cable <script>alert("]]>\x07")</script> [here](there).'
@@ -68,3 +70,11 @@ def test_a_baseline_excuses_what_it_lists_and_nothing_else(project):
         project.extract("a b.txt", f"A rod drives the rod. {LOOP}", baseline=baseline).exit_code
         == 1
     )
+
+
+def test_a_run_that_cannot_be_done_leaves_no_passing_report(project):
+    forms_of(project, CLEAN)
+    with pytest.raises(OntokeelError):
+        project.extract("a.txt", CLEAN, shapes="missing.ttl", report=project.folder / "report")
+    failure = ElementTree.parse(project.folder / "report/junit.xml").find(".//failure")
+    assert "missing.ttl" in failure.get("message")
