@@ -37,6 +37,8 @@ class Labelled:
     text: str
     entities: tuple[Mention, ...] = ()
     relations: tuple[Link, ...] = ()
+    role: str | None = None
+    """The class of the sentence as a whole."""
 
     def words_of(self, index: int) -> str:
         mention = self.entities[index]
@@ -47,7 +49,7 @@ class Labelled:
             "text": self.text,
             "entities": [asdict(mention) for mention in self.entities],
             "relations": [asdict(link) for link in self.relations],
-        }
+        } | ({"role": self.role} if self.role else {})
 
 
 class Extractor(Protocol):
@@ -98,7 +100,7 @@ def parse_labelled(record: dict[str, Any], schema: Schema, place: str) -> Labell
             f'{place}: it needs "entities", each with start, end and label, '
             'and may have "relations", each with head, tail and label.'
         ) from error
-    text = Labelled(record["text"], entities, relations)
+    text = Labelled(record["text"], entities, relations, record.get("role"))
     for fault in _faults(text, schema):
         raise OntokeelError(f"{place}: {fault}")
     return text
