@@ -175,7 +175,7 @@ def numbered_lines(path: Path) -> Iterator[tuple[str, str]]:
 def json_items(path: Path, noun: str = "record") -> Iterator[tuple[str, Any]]:
     """The members of a JSON array, or JSON values in a row: one a line, or laid out."""
     text = LINE_BREAK.sub("\n", read_text(path))
-    decoder, start, end, line = json.JSONDecoder(), 0, 0, 1
+    decoder, start, end, line = json.JSONDecoder(parse_float=_number), 0, 0, 1
     while found := _NOT_SPACE.search(text, end):
         line, start = line + text.count("\n", start, found.start()), found.start()
         try:
@@ -190,6 +190,12 @@ def json_items(path: Path, noun: str = "record") -> Iterator[tuple[str, Any]]:
             yield from ((f"{path}, {noun} {n}", item) for n, item in enumerate(value, 1))
         else:
             yield f"{path}:{line}", value
+
+
+def _number(spelling: str) -> float:
+    """Data frames write the offset 4 as 4.0."""
+    number = float(spelling)
+    return int(number) if number.is_integer() else number
 
 
 def read_json(path: Path, parse: Callable[[Record], Record], needs: str) -> Iterator[Placed]:
