@@ -24,7 +24,7 @@ model: .venv/installed-with-extras
 	$(if $(ONTOKEEL_DATA),,$(error Set ONTOKEEL_DATA to the data folder: see corpora/README.md))
 	$(BIN)/python corpora/assemble.py flight-control "$(ONTOKEEL_DATA)" build/corpus
 	$(BIN)/ontokeel train --domain flight-control --train build/corpus/train.jsonl \
-		--dev build/corpus/dev.jsonl --out extractors/models/flight-control
+		--dev build/corpus/dev.jsonl --epochs 8 --out extractors/models/flight-control
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -34,5 +34,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-with-extras: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[pdfminer,train,dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[pdfminer,train,papers,dev]"
 	@touch $@ .venv/installed

@@ -4,20 +4,17 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
-from extractors.labelled import Extractor, Labelled, Link, Mention
-from extractors.neural.card import CARD, Card
+from extractors.labelled import Labelled, Link, Mention
+from extractors.neural.calibration import calibrated
 from extractors.neural.model import Model
 from extractors.rules.acronyms import abbreviates, bracketed
 from extractors.rules.cues import Cues
 from extractors.rules.denial import is_denied
 from extractors.rules.english import is_jumble
 from extractors.rules.phrases import Phrases
-from kg.errors import OntokeelError
 from kg.schema import Schema
 
-BUNDLED_MODELS = Path(__file__).parent / "models"
 _DOUBTED = 0.5
 """The factor on the confidence of what one side found and the other has reason to doubt."""
 
@@ -27,10 +24,11 @@ class RulesExtractor:
 
     name = "rules"
     min_confidence = 0.0
+    notes: Sequence[str] = ()
 
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
-        self._phrases = Phrases(schema)
+        self._phrases = Phrases(schema, guess=True)
         self._cues = Cues(schema)
 
     def label(self, texts: Sequence[str]) -> Iterator[Labelled]:
@@ -39,21 +37,23 @@ class RulesExtractor:
     def _label(self, text: str) -> Labelled:
         mentions, acronyms = _with_acronyms(text, self._phrases.find(text), self._schema)
         links = self._cues.find(text, mentions, {link.tail for link in acronyms})
-        return _finished(text, mentions, [*links, *acronyms], self._schema)
+        stated = _stated(text, mentions, [*links, *acronyms], self._schema)
+        return Labelled(text, tuple(mentions), tuple(sorted(stated)))
 
 
 class HybridExtractor:
     """The network finds mentions, the rules complete them, and the network relates them."""
 
-    def __init__(self, schema: Schema, folder: Path, encoder: str | None = None) -> None:
-        self._schema = schema
-        self._model = Model(folder, schema, encoder)
+    def __init__(
+        self, schema: Schema, model: Model, name: str = "model", notes: Sequence[str] = ()
+    ) -> None:
+        self._schema, self._model, self._card = schema, model, model.card
         self._phrases = Phrases(schema)
-        self.name = f"model {folder.resolve().name}"
-        self.min_confidence = self._model.card.min_confidence
+        self.name, self.notes = name, notes
+        self.min_confidence = model.card.min_confidence
 
     def label(self, texts: Sequence[str]) -> Iterator[Labelled]:
-        pool = ThreadPoolExecutor(_cores())
+        pool = ThreadPoolExecutor(_cores() if self._model.is_compiled else 1)
         try:
             yield from pool.map(self._label, texts)
         finally:
@@ -72,7 +72,21 @@ class HybridExtractor:
             for link in self._model.relate(encoding, mentions)
             if (link.head, link.tail) not in by_rule
         ]
-        return _finished(text, mentions, [*links, *acronyms], self._schema)
+        stated = _stated(
+            text, mentions, [*links, *acronyms], self._schema, self._card.drops_denials
+        )
+        curves = self._card.calibration
+        relations = (
+            replace(k, confidence=calibrated(k.confidence, curves.relations)) for k in stated
+        )
+        return Labelled(
+            text,
+            tuple(
+                replace(m, confidence=calibrated(m.confidence, curves.entities)) for m in mentions
+            ),
+            tuple(sorted(link for link in relations if link.confidence >= curves.floor)),
+            encoding.role,
+        )
 
     def _joined(self, text: str, found: Sequence[Mention]) -> list[Mention]:
         """The network's mentions under the rules' classes, and the terms that it missed."""
@@ -91,30 +105,6 @@ class HybridExtractor:
         if self._schema.relations[link.label].is_short_form and not abbreviates(short, long):
             return replace(link, confidence=link.confidence * _DOUBTED)
         return link
-
-
-def open_extractor(
-    schema: Schema, kind: str = "hybrid", model: Path | None = None, encoder: str | None = None
-) -> Extractor:
-    """The rules, or the hybrid with the given model or the one bundled for the ontology."""
-    if kind not in ("hybrid", "rules"):
-        raise OntokeelError(f"{kind}: there is no such extractor. Choose hybrid or rules.")
-    if kind == "rules":
-        if model:
-            raise OntokeelError("The rules extractor uses no model. Leave out --model.")
-        return RulesExtractor(schema)
-    folder = model or _bundled_model(schema)
-    return HybridExtractor(schema, folder, encoder or os.environ.get("ONTOKEEL_ENCODER"))
-
-
-def _bundled_model(schema: Schema) -> Path:
-    for card in sorted(BUNDLED_MODELS.glob(f"*/{CARD}")):
-        if Card.read(card.parent).ontology in schema.ontology.includes:
-            return card.parent
-    raise OntokeelError(
-        f"<{schema.ontology.iri}>: no model is bundled for this ontology. "
-        "Name one with --model DIR, or use its labels and cue words with --extractor rules."
-    )
 
 
 def _with_acronyms(
@@ -140,19 +130,21 @@ def _clear_of(mentions: Iterable[Mention], taken: Iterable[Mention]) -> list[Men
     ]
 
 
-def _finished(
-    text: str, mentions: Sequence[Mention], links: Iterable[Link], schema: Schema
-) -> Labelled:
-    """Drop what the text denies, and make a relation no surer than its two mentions."""
-    kept = []
+def _stated(
+    text: str,
+    mentions: Sequence[Mention],
+    links: Iterable[Link],
+    schema: Schema,
+    drops_denials: bool = True,
+) -> Iterator[Link]:
+    """The relations that the text does not deny, each no surer than its two mentions."""
     trust = _DOUBTED if is_jumble(text) else 1
     for link in links:
         head, tail = mentions[link.head], mentions[link.tail]
-        if schema.relations[link.label].is_short_form or not is_denied(text, head, tail):
+        can_be_denied = drops_denials and not schema.relations[link.label].is_short_form
+        if not (can_be_denied and is_denied(text, head, tail)):
             confidence = trust * link.confidence * min(head.confidence, tail.confidence)
-            kept.append(replace(link, confidence=round(confidence, 3)))
-    rounded = (replace(mention, confidence=round(mention.confidence, 3)) for mention in mentions)
-    return Labelled(text, tuple(rounded), tuple(sorted(kept)))
+            yield replace(link, confidence=confidence)
 
 
 def _cores() -> int:

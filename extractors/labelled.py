@@ -1,15 +1,11 @@
 """Labelled text: what extractors give, models learn from and scores are counted on."""
 
-import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any, Protocol
 
 from kg.errors import OntokeelError, did_you_mean
 from kg.schema import Schema
-from kg.text_files import read_text
 
 
 @dataclass(frozen=True, order=True)
@@ -57,65 +53,27 @@ class Extractor(Protocol):
 
     name: str
     min_confidence: float
+    notes: Sequence[str]
+    """What a user should know of how it fits the ontology."""
 
     def label(self, texts: Sequence[str]) -> Iterator[Labelled]: ...
 
 
-def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each line's place, for messages, and its object, which is sure to have a `text`."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path)), 1):
-        if not line.strip():
-            continue
-        place = f"{path}:{number}"
-        try:
-            record = json.loads(line)
-            record["text"].encode()
-        except json.JSONDecodeError as error:
-            raise OntokeelError(f"{place}: this is not one JSON object ({error.msg}).") from error
-        except (TypeError, KeyError, AttributeError, UnicodeError, RecursionError) as error:
-            raise OntokeelError(f'{place}: the line needs a "text" that is a string.') from error
-        yield place, record
-
-
-def read_labelled(path: Path, schema: Schema) -> list[Labelled]:
-    """Read JSON lines whose labels all belong to the schema."""
-    texts = [parse_labelled(record, schema, place) for place, record in read_json_lines(path)]
-    if not texts:
-        raise OntokeelError(f"{path}: it holds no labelled text.")
-    return texts
-
-
-def parse_labelled(record: dict[str, Any], schema: Schema, place: str) -> Labelled:
-    try:
-        entities = tuple(
-            Mention(int(entity["start"]), int(entity["end"]), str(entity["label"]))
-            for entity in record["entities"]
-        )
-        relations = tuple(
-            Link(int(relation["head"]), int(relation["tail"]), str(relation["label"]))
-            for relation in record.get("relations", ())
-        )
-    except (KeyError, TypeError, ValueError) as error:
-        raise OntokeelError(
-            f'{place}: it needs "entities", each with start, end and label, '
-            'and may have "relations", each with head, tail and label.'
-        ) from error
-    text = Labelled(record["text"], entities, relations, record.get("role"))
-    for fault in _faults(text, schema):
-        raise OntokeelError(f"{place}: {fault}")
+def parse_labelled(record: dict[str, Any], schema: Schema | None, place: str) -> Labelled:
+    """A record that `extractors.formats` has read. Its labels must belong to any schema given."""
+    text = Labelled(
+        record["text"],
+        tuple(Mention(m["start"], m["end"], m["label"]) for m in record.get("entities", ())),
+        tuple(Link(k["head"], k["tail"], k["label"]) for k in record.get("relations", ())),
+        record.get("role"),
+    )
+    if schema:
+        _check_known("class", (mention.label for mention in text.entities), schema.classes, place)
+        _check_known("relation", (link.label for link in text.relations), schema.relations, place)
     return text
 
 
-def _faults(text: Labelled, schema: Schema) -> Iterator[str]:
-    for mention in text.entities:
-        if not 0 <= mention.start < mention.end <= len(text.text):
-            yield f"the span {mention.start}-{mention.end} is empty or lies outside the text."
-        if mention.label not in schema.classes:
-            hint = did_you_mean(mention.label, schema.classes)
-            yield f"the ontology has no class {mention.label} to extract.{hint}"
-    for link in text.relations:
-        if not {link.head, link.tail} <= set(range(len(text.entities))):
-            yield f"the {link.label} relation points at an entity that the line does not have."
-        if link.label not in schema.relations:
-            hint = did_you_mean(link.label, schema.relations)
-            yield f"the ontology has no relation {link.label} to extract.{hint}"
+def _check_known(kind: str, labels: Iterable[str], known: Collection[str], place: str) -> None:
+    for label in (label for label in labels if label not in known):
+        hint = did_you_mean(label, known)
+        raise OntokeelError(f"{place}: the ontology has no {kind} {label} to extract.{hint}")

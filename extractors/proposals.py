@@ -16,8 +16,6 @@ from kg.facts import Evidence, Named, Proposal, Source, Value
 from kg.schema import Schema
 
 _RESPECTIVELY = re.compile(r"\brespectively\b", re.I)
-_UNPAIRED = 0.5
-"""The most confidence left where "respectively" pairs two lists of different lengths."""
 
 _Member = tuple[int, str]
 """A mention's index, and one of the names that it stands for."""
@@ -44,7 +42,7 @@ class Proposer:
                 if max(text.entities[link.head].end, text.entities[link.tail].end)
                 > sentence.lead_in
             ]
-            for head, relation, tail, confidence in _statements(text, links):
+            for head, relation, tail, confidence, is_clear in _statements(text, links):
                 evidence = Evidence(
                     document=name,
                     page=sentence.page,
@@ -55,7 +53,8 @@ class Proposer:
                     extractor=self.extractor,
                     confidence=confidence,
                 )
-                proposals.append(self._proposal(text, head, relation, tail, evidence))
+                proposal = self._proposal(text, head, relation, tail, evidence)
+                proposals.append(proposal if is_clear else replace(proposal, certain=False))
         pages = set() if document.texts_are_the_file else {p.evidence.page or 1 for p in proposals}
         return Source(name, _with_long_forms(proposals), {n: document.texts[n] for n in pages})
 
@@ -82,7 +81,8 @@ class Proposer:
 
 def _statements(
     text: Labelled, links: Sequence[Link]
-) -> Iterator[tuple[_Member, str, _Member, float]]:
+) -> Iterator[tuple[_Member, str, _Member, float, bool]]:
+    """The last value is false where "respectively" pairs two lists of different lengths."""
     pairwise = _RESPECTIVELY.search(text.text)
     for label, group in groupby(
         sorted(links, key=lambda link: link.label), lambda link: link.label
@@ -93,13 +93,14 @@ def _statements(
         if pairwise and len(heads) == len(tails) > 1:
             confidence = min(link.confidence for link in alike)
             yield from (
-                (head, label, tail, confidence) for head, tail in zip(heads, tails, strict=True)
+                (head, label, tail, confidence, True)
+                for head, tail in zip(heads, tails, strict=True)
             )
             continue
         for link in alike:
             pairs = list(product(_members(text, {link.head}), _members(text, {link.tail})))
-            confidence = min(link.confidence, _UNPAIRED if pairwise and pairs[1:] else 1)
-            yield from ((head, label, tail, confidence) for head, tail in pairs)
+            is_clear = not (pairwise and pairs[1:])
+            yield from ((head, label, tail, link.confidence, is_clear) for head, tail in pairs)
 
 
 def _members(text: Labelled, indexes: set[int]) -> list[_Member]:

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
 
 from extractors.labelled import Labelled, Link
 from kg.schema import Schema
 
+Outcomes = list[tuple[float, bool]]
 _Labels = set[tuple[str, Hashable]]
 
 
@@ -42,7 +45,11 @@ class Scores:
     by_class: dict[str, Score]
     by_relation: dict[str, Score]
 
-    def to_json(self) -> dict[str, object]:
+    @property
+    def mean_f1(self) -> float:
+        return (self.entities.f1 + self.relations.f1) / 2
+
+    def to_json(self) -> dict[str, Any]:
         return {
             "entities": self.entities.to_json(),
             "relations": self.relations.to_json(),
@@ -61,22 +68,30 @@ def score(predicted: Sequence[Labelled], gold: Sequence[Labelled], schema: Schem
     return Scores(entities, relations, by_class, by_relation)
 
 
-def confidence_for_precision(
-    precision: float, predicted: Sequence[Labelled], gold: Sequence[Labelled], schema: Schema
-) -> float:
-    """The lowest confidence from which up the relations reach a precision, or 1 if none does."""
-    right: Counter[float] = Counter()
-    total: Counter[float] = Counter()
+def outcomes(
+    predicted: Sequence[Labelled], gold: Sequence[Labelled], schema: Schema
+) -> tuple[Outcomes, Outcomes]:
+    """For the entities and for the relations: each one's confidence, and whether it is right."""
+    entities: Outcomes = []
+    relations: Outcomes = []
     for ours, theirs in zip(predicted, gold, strict=True):
-        true = _relations(theirs, schema)
-        for link in ours.relations:
-            total[link.confidence] += 1
-            right[link.confidence] += _relation(ours, link, schema) in true
-    lowest, right_so_far, so_far = 1.0, 0, 0
-    for confidence in sorted(total, reverse=True):
-        right_so_far += right[confidence]
-        so_far += total[confidence]
-        if right_so_far >= precision * so_far:
+        true_entities, true_relations = _entities(theirs), _relations(theirs, schema)
+        entities += [
+            (m.confidence, (m.label, (m.start, m.end)) in true_entities) for m in ours.entities
+        ]
+        relations += [
+            (k.confidence, _relation(ours, k, schema) in true_relations) for k in ours.relations
+        ]
+    return entities, relations
+
+
+def confidence_for_precision(precision: float, relations: Outcomes) -> float:
+    """The lowest confidence from which up the relations reach a precision, or 1 if none does."""
+    lowest, right, count = 1.0, 0, 0
+    for confidence, alike in groupby(sorted(relations, reverse=True), key=lambda each: each[0]):
+        verdicts = [is_right for _, is_right in alike]
+        right, count = right + sum(verdicts), count + len(verdicts)
+        if right >= precision * count:
             lowest = confidence
     return lowest
 

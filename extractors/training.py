@@ -1,29 +1,39 @@
 """From labelled text to a model folder."""
 
+import hashlib
 import shutil
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import torch
 import transformers
 
 from extractors.hybrid import HybridExtractor
 from extractors.labelled import Labelled
-from extractors.neural.batches import Batches
-from extractors.neural.card import Card
-from extractors.neural.checkpoint import WEIGHTS, encoder_file
+from extractors.neural.batches import Batches, role_of
+from extractors.neural.calibration import Calibration, fit_curve
+from extractors.neural.card import CARD, MODEL_FILES, Card
 from extractors.neural.compiling import compile_network
-from extractors.neural.fitting import Recipe, fit, step_count
+from extractors.neural.encoders import Embeddings
+from extractors.neural.fitting import Fitting
+from extractors.neural.lexicon import Lexicon, split
+from extractors.neural.model import Model
 from extractors.neural.network import Network
+from extractors.neural.recipe import Recipe, sized
 from extractors.neural.sessions import encoder_digest
-from extractors.neural.tokens import Vocabulary
-from extractors.scoring import confidence_for_precision, score
+from extractors.neural.tokens import Vocabulary, word_span
+from extractors.rules.denial import is_denied
+from extractors.scoring import Scores, confidence_for_precision, outcomes, score
 from kg.schema import Schema
 
 _PRECISION = 0.9
+_RARE = 0.01
+"""The share of a corpus below which nesting, or a denied relation, is taken for a slip."""
+_QUANTISING_LOSS = 0.003
 
 
 def train_model(
@@ -32,46 +42,141 @@ def train_model(
     schema: Schema,
     recipe: Recipe,
     out: Path,
+    facts: dict[str, Any],
     progress: Callable[[str, float], None],
 ) -> Card:
-    """The folder `out` is written to only once the model is whole."""
+    """Work goes on in a hidden folder of `out`, where the same call finds it after a kill.
+
+    `facts` is what the card should say of the data.
+    """
     started = time.monotonic()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    lexicon = Lexicon.learn(train, schema, recipe)
+    card = _card(train, schema, recipe, Vocabulary(recipe, lexicon))
+    vocabulary = Vocabulary(card.recipe, lexicon)
+    job = hashlib.sha256(repr((card, train, dev)).encode()).hexdigest()[:16]
+    work = out / f".training-{job}"
+    work.mkdir(exist_ok=True)
+
     torch.manual_seed(recipe.seed)
-    # A missing encoder gets our message here, and would get a traceback from transformers.
-    encoder_file(recipe.encoder, WEIGHTS)
-    batches = Batches(train, schema, Vocabulary(recipe.encoder))
-    network = Network(recipe.encoder, len(schema.classes), len(schema.relations))
-    for step, loss in enumerate(fit(network, batches, recipe), 1):
-        progress(f"training, loss {loss:5.2f}", step / step_count(batches, recipe))
+    network = Network(card, lexicon)
+    if isinstance(network.tagger.encoder, Embeddings) and "word2vec" in recipe.features:
+        network.tagger.encoder.start_from_word2vec([t.text for t in train], lexicon, recipe.seed)
+    in_torch = Model(card, network, vocabulary, schema)
+    fitting = Fitting(network, Batches(train, card, schema, vocabulary), work / "checkpoint")
+    fitting.run(lambda: _scores(in_torch, dev, schema).mean_f1, progress)
 
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        compile_network(network, folder)
-        minutes = round((time.monotonic() - started) / 60, 1)
-        Card(
-            ontology=schema.ontology.iri,
-            classes=list(schema.classes),
-            relations=list(schema.relations),
-            encoder=recipe.encoder,
-            encoder_digest=encoder_digest(folder, recipe.encoder),
-            training={"texts": len(train), "dev_texts": len(dev), "minutes": minutes}
-            | asdict(recipe),
-        ).write(folder)
-        card = calibrate(folder, dev, schema)
-        for file in folder.iterdir():
-            shutil.copyfile(file, out / file.name)
+    progress("compiling and calibrating", 1.0)
+    card = _saved(network, card, lexicon, work, dev, schema)
+    minutes = round((time.monotonic() - started) / 60, 1)
+    ran = {"epochs": fitting.progress.epoch, "best_epoch": fitting.progress.best_epoch}
+    card = replace(card, training=facts | ran | {"minutes": minutes} | card.training)
+    card.write(work)
+    _publish(work, out)
     return card
 
 
-def calibrate(folder: Path, dev: Sequence[Labelled], schema: Schema) -> Card:
-    """Score a model as users will run it, and write the scores and its threshold on its card."""
-    predicted = list(HybridExtractor(schema, folder).label([text.text for text in dev]))
-    card = replace(
-        Card.read(folder),
-        min_confidence=confidence_for_precision(_PRECISION, predicted, dev, schema),
-        dev_scores=score(predicted, dev, schema).to_json(),
+def _card(
+    train: Sequence[Labelled], schema: Schema, recipe: Recipe, vocabulary: Vocabulary
+) -> Card:
+    """What the model will be, as far as the training text decides it."""
+    classes = {mention.label for text in train for mention in text.entities}
+    relations = {link.label for text in train for link in text.relations}
+    recipe = sized(recipe, len(train), sum(len(split(text.text)) for text in train))
+    nested = [t for t in train if any(a.end > b.start for a, b in pairwise(sorted(t.entities)))]
+    if recipe.is_compiled and len(nested) > _RARE * len(train):
+        recipe = replace(recipe, tags="spans", widest_span=_widest_span(train, vocabulary))
+    denied = [
+        is_denied(text.text, text.entities[link.head], text.entities[link.tail])
+        for text in train
+        for link in text.relations
+    ]
+    stating = {role_of(text) for text in train if text.relations}
+    return Card(
+        ontology=schema.ontology.iri,
+        classes={
+            name: [iri, *sorted(schema.superclasses(iri) - {iri})]
+            for name, iri in schema.classes.items()
+            if name in classes
+        },
+        relations={name: each.iri for name, each in schema.relations.items() if name in relations},
+        recipe=recipe,
+        roles={role: role in stating for role in sorted(set(map(role_of, train))) if recipe.gate},
+        drops_denials=sum(denied) <= _RARE * len(denied),
     )
-    card.write(folder)
-    return card
+
+
+def _widest_span(train: Sequence[Labelled], vocabulary: Vocabulary) -> int:
+    """In words. Time grows with it, so the widest few in a thousand are given up."""
+    widths = sorted(
+        span[1] - span[0] + 1
+        for text in train
+        if (words := vocabulary.words(text.text))
+        for mention in text.entities
+        if (span := word_span(words, mention))
+    )
+    return widths[int(0.997 * len(widths))] + 1
+
+
+def _saved(
+    network: Network,
+    card: Card,
+    lexicon: Lexicon,
+    folder: Path,
+    dev: Sequence[Labelled],
+    schema: Schema,
+) -> Card:
+    """Write the model as users will run it, and calibrate and score that."""
+    if not card.recipe.is_compiled:
+        network.save(folder)
+        lexicon.write(folder)
+        return calibrate(card, folder, dev, schema)
+
+    compile_network(network, folder, card.recipe.quantised)
+    card = replace(card, encoder_digest=encoder_digest(folder, str(card.recipe.encoder)))
+    card = calibrate(card, folder, dev, schema)
+    in_torch = _scores(Model(card, network, Vocabulary(card.recipe, lexicon), schema), dev, schema)
+    torch_f1 = {name: in_torch.to_json()[name]["f1"] for name in ("entities", "relations")}
+    loss = max(f1 - card.dev_scores[name]["f1"] for name, f1 in torch_f1.items())
+    if card.recipe.quantised and loss > _QUANTISING_LOSS:
+        exact = replace(card, recipe=replace(card.recipe, quantised=False))
+        return _saved(network, exact, lexicon, folder, dev, schema)
+    return replace(card, training={"dev_f1_in_torch": torch_f1})
+
+
+def calibrate(card: Card, folder: Path, dev: Sequence[Labelled], schema: Schema) -> Card:
+    """Give a card its calibration, its threshold and its scores, all from the dev text."""
+
+    def predicted(card: Card) -> list[Labelled]:
+        card.write(folder)
+        return _predicted(Model.open(folder, schema), dev, schema)
+
+    raw = predicted(replace(card, calibration=Calibration(floor=0)))
+    entities, relations = outcomes(raw, dev, schema)
+    card = replace(card, calibration=Calibration(fit_curve(entities), fit_curve(relations)))
+    final = predicted(card)
+    return replace(
+        card,
+        min_confidence=confidence_for_precision(_PRECISION, outcomes(final, dev, schema)[1]),
+        dev_scores=score(final, dev, schema).to_json(),
+    )
+
+
+def _predicted(model: Model, texts: Sequence[Labelled], schema: Schema) -> list[Labelled]:
+    return list(HybridExtractor(schema, model).label([text.text for text in texts]))
+
+
+def _scores(model: Model, dev: Sequence[Labelled], schema: Schema) -> Scores:
+    return score(_predicted(model, dev, schema), dev, schema)
+
+
+def _publish(work: Path, out: Path) -> None:
+    """The card goes first and comes last, so a kill leaves no mixture that passes for a model."""
+    for name in (CARD, *MODEL_FILES):
+        (out / name).unlink(missing_ok=True)
+    for name in (*MODEL_FILES, CARD):
+        if (work / name).exists():
+            shutil.copyfile(work / name, out / name)
+    for leftover in out.glob(".training-*"):
+        shutil.rmtree(leftover)

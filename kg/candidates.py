@@ -12,7 +12,7 @@ from kg.literals import from_fields, to_fields
 from kg.rulebook import Statement
 from kg.vocabulary import OK, RDF, XSD, derived
 
-_UNCERTAIN = "The extractor is uncertain: the confidence is below the minimum."
+_UNCERTAIN = "The extractor is uncertain: the confidence is too low, or the wording unclear."
 
 Rank = tuple[bool, int, str]
 

@@ -9,6 +9,7 @@ from kg.domains import prefixes_of
 from kg.draft import Draft
 from kg.errors import OntokeelError
 from kg.literals import is_rewritten, written_literals
+from kg.saving import replacing
 from kg.vocabulary import is_record
 
 RDF_FORMS = {
@@ -19,24 +20,12 @@ RDF_FORMS = {
 
 
 def export_rdf(store: ox.Store, form: str, path: Path) -> None:
-    """An earlier file at the path stays until the new one is whole."""
     if form not in RDF_FORMS:
         raise OntokeelError(f"{form}: there is no such form. Choose {', '.join(RDF_FORMS)}.")
     draft = Draft(store)
     prefixes = {name: iri for name, iri in prefixes_of(draft).items() if name}
-    # A device or a pipe, such as /dev/stdout, cannot be replaced.
-    is_file = path.is_file() or not path.exists()
-    partial = path.with_name(f".{path.name}.partial") if is_file else path
-    try:
-        with partial.open("wb") as file:
-            ox.serialize(_triples(store, draft), file, RDF_FORMS[form], prefixes=prefixes)
-        if is_file:
-            partial.replace(path)
-    except OSError as error:
-        raise OntokeelError(f"{path}: it cannot be written: {error.strerror or error}.") from error
-    finally:
-        if is_file and partial.exists():
-            partial.unlink()
+    with replacing(path) as partial, partial.open("wb") as file:
+        ox.serialize(_triples(store, draft), file, RDF_FORMS[form], prefixes=prefixes)
 
 
 def _triples(store: ox.Store, draft: Draft) -> Iterator[ox.Triple]:

@@ -62,19 +62,25 @@ class Axioms:
     @cached_property
     def head_words(self) -> dict[tuple[str, ...], str]:
         """The class that each head word implies."""
-        pairs: list[tuple[Node, object]] = list(self.graph.subject_objects(OK.headWord)) or [
-            (owner, word)
-            for owner in self.graph.subjects(RDF.type, OWL.Class)
-            if isinstance(owner, URIRef) and owner not in OK
-            for word in (self.label(owner), *self.texts(owner, SKOS.altLabel))
-        ]
-        pairs.sort(key=str)
+        pairs = sorted(self.graph.subject_objects(OK.headWord), key=str)
         return {tuple(names.words(str(word))): str(owner) for owner, word in pairs}
 
     @cached_property
     def vague_names(self) -> frozenset[str]:
         """The keys of words that name nothing by themselves."""
         return frozenset(names.key(str(word)) for word in self.graph.objects(None, OK.vagueWord))
+
+    def labelled_things(self) -> Iterator[tuple[str, str]]:
+        """Each label and synonym of a class or an individual, with the class that it names."""
+        classes = {c for c in self.graph.subjects(RDF.type, OWL.Class) if isinstance(c, URIRef)}
+        for owner in sorted(c for c in classes if c not in OK):
+            for thing in (owner, *sorted(self.graph.subjects(RDF.type, owner), key=str)):
+                labels = (RDFS.label, SKOS.prefLabel, SKOS.altLabel)
+                for words in {
+                    self.label(thing),
+                    *(t for each in labels for t in self.texts(thing, each)),
+                }:
+                    yield words, str(owner)
 
     def class_by_head_word(self, name: str) -> str | None:
         words = tuple(names.words(names.split_unit(name)[0].lower()))
@@ -150,7 +156,7 @@ class Axioms:
 
 
 class Schema(Axioms):
-    """One domain: the classes and relations to extract, by their local names.
+    """One domain: the classes and relations to extract, by their local names or notations.
 
     >>> schema = Schema.load("flight-control")
     >>> schema.relations["drive"].allows("Power", "Equipment")
@@ -198,9 +204,10 @@ class Schema(Axioms):
         marked = declared.intersection(self.graph.subjects(OK.extract, Literal(True)))
         by_name: dict[str, str] = {}
         for iri in sorted(map(str, marked or declared & self.ontology.own_terms)):
-            if by_name.setdefault(local_name(iri), iri) != iri:
+            name = min(self.texts(URIRef(iri), SKOS.notation), default=local_name(iri))
+            if by_name.setdefault(name, iri) != iri:
                 raise OntokeelError(
-                    f"<{iri}> and <{by_name[local_name(iri)]}> share a local name. "
+                    f"<{iri}> and <{by_name[name]}> share a name. "
                     "Rename one, or mark only one of them with ok:extract."
                 )
         return by_name

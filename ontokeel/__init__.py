@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from kg.errors import OntokeelError
     from kg.facts import Evidence, Fact
+    from ontokeel.conversion import convert
     from ontokeel.diagnosis import Diagnosis
     from ontokeel.graph import KnowledgeGraph
-    from ontokeel.models import evaluate, predict, train
+    from ontokeel.models import evaluate, new_ontology, predict, predict_file, train
     from ontokeel.reports.report import Report
 
 __all__ = [
@@ -18,8 +19,11 @@ __all__ = [
     "KnowledgeGraph",
     "OntokeelError",
     "Report",
+    "convert",
     "evaluate",
+    "new_ontology",
     "predict",
+    "predict_file",
     "train",
 ]
 
@@ -31,8 +35,11 @@ _HOMES = {
     "KnowledgeGraph": "ontokeel.graph",
     "OntokeelError": "kg.errors",
     "Report": "ontokeel.reports.report",
+    "convert": "ontokeel.conversion",
     "evaluate": "ontokeel.models",
+    "new_ontology": "ontokeel.models",
     "predict": "ontokeel.models",
+    "predict_file": "ontokeel.models",
     "train": "ontokeel.models",
 }
 

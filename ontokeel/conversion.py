@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from extractors.formats import FORMS, Loss, Losses, form_named, form_of, read_records
@@ -11,6 +10,7 @@ from extractors.formats.records import entities_of, relations_of
 from extractors.labelled import parse_labelled
 from kg.errors import OntokeelError
 from kg.ontology import bundled_domains
+from kg.saving import replacing
 from kg.schema import Schema
 
 _CONFIG = "label-studio-config"
@@ -65,7 +65,7 @@ def convert(
     if domain:
         schema = Schema.load(domain)
         for place, record in records:
-            parse_labelled({"entities": []} | record, schema, place)
+            parse_labelled(record, schema, place)
     _save(FORMS[to].write(records, losses), out)
     entities, relations = (
         sum(len(of(record)) for _, record in records) for of in (entities_of, relations_of)
@@ -79,23 +79,11 @@ def _configure(schema: Schema, out: Path) -> Conversion:
 
 
 def _save(content: str | dict[str, str], out: Path) -> None:
-    """Earlier output stays until the new one is whole."""
-    try:
+    with replacing(out) as draft:
         if isinstance(content, dict) and out.is_dir() and any(out.iterdir()):
             # People label in these folders, so their files are not ours to replace.
             raise OntokeelError(f"{out}: the folder is not empty. Name a new one.")
-        if out.is_char_device() or out.is_fifo():
-            _write(content, out)
-            return
-        target = out.resolve()
-        with TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
-            draft = Path(scratch, target.name)
-            _write(content, draft)
-            if draft.is_dir() and target.is_dir():
-                target.rmdir()
-            draft.replace(target)
-    except OSError as error:
-        raise OntokeelError(f"{out}: it cannot be written: {error.strerror or error}.") from error
+        _write(content, draft)
 
 
 def _write(content: str | dict[str, str], path: Path) -> None:

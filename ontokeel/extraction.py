@@ -41,7 +41,7 @@ def extract_files(
     pdf_reader: str,
     progress: Progress,
 ) -> Harvest:
-    harvest = Harvest()
+    harvest = Harvest(notes=list(extractor.notes))
     sizes = {
         name: 1 + (path.stat().st_size if path.is_file() else 0) for name, path in files.items()
     }

@@ -74,7 +74,7 @@ class KnowledgeGraph:
         to the ontology's own, until it is given others; `[]` drops them. With `report`, the
         report's five forms are written to that folder.
         """
-        from extractors.hybrid import open_extractor
+        from extractors.opening import open_extractor
         from extractors.proposals import Proposer
         from kg import names
         from ontokeel.extraction import check_pdf_reader, extract_files
@@ -93,9 +93,7 @@ class KnowledgeGraph:
                 report,
             )
             files = run.find(_listed(paths), may_be_document, prune)
-            labeller = open_extractor(
-                run.schema, extractor, Path(model) if model else None, encoder
-            )
+            labeller = open_extractor(run.schema, extractor, model, encoder)
             threshold = labeller.min_confidence if min_confidence is None else min_confidence
             check_share("--min-confidence", threshold)
             proposer = Proposer(run.schema, labeller.name, threshold, names.scope(scope))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from extractors.hybrid import open_extractor
+from extractors.opening import open_extractor
 from kg.schema import Schema
 from ontokeel import KnowledgeGraph
 

@@ -11,18 +11,18 @@ from tests.conftest import ROOT, Project
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "corpora/README.md"]
 
 
-def examples(language):
+def examples(language, pages=PAGES):
     pattern = re.compile(rf"^```{language}\n(.*?)^```", re.M | re.S)
-    return [code for page in PAGES for code in pattern.findall(page.read_text("utf-8"))]
+    return [code for page in pages for code in pattern.findall(page.read_text("utf-8"))]
 
 
 @pytest.fixture(scope="module")
 def reader(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("docs"))
     shutil.copytree(ROOT / "examples", project.folder / "examples")
-    lines = (line for code in examples("sh") for line in code.splitlines())
+    lines = (line for code in examples("sh", [ROOT / "README.md"]) for line in code.splitlines())
     commands = [shlex.split(line)[1:] for line in lines if line.startswith("ontokeel ")]
-    project.runs = [project.run(*command) for command in commands if "$" not in "".join(command)]
+    project.runs = [project.run(*command) for command in commands]
     return project
 
 

@@ -1,24 +1,26 @@
 """Labelled text as training batches, varied anew for each epoch."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from extractors.labelled import Labelled, Link
+from extractors.neural.card import SILENT, STATING, Card
 from extractors.neural.pairs import allowed_relations
-from extractors.neural.tags import Span, tags_of
-from extractors.neural.tokens import Vocabulary, Word, windows, without_case, word_span
+from extractors.neural.tags import Span, scheme_of
+from extractors.neural.tokens import Vocabulary, Word, tree_of, windows, word_span
 from kg.schema import Schema
 
-_SWAPPED = 0.15
-"""The share of mentions that give way to another of their class, so that wording decides."""
 _UNCASED = 0.15
 _JOINED = 0.03
 """The share of texts that are run together with others, so that far positions are trained too."""
+_OVERLAP = 0.15
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,18 @@ class Example:
     words: list[Word]
     spans: list[Span]
     links: list[Link]
+    role: int = 0
 
 
 @dataclass(frozen=True)
 class Batch:
     pieces: Tensor
-    cases: Tensor
+    features: Tensor
+    places: Tensor
     is_piece: Tensor
-    firsts: Tensor
+    roles: Tensor
     tags: Tensor
+    parents: Tensor
     is_word: Tensor
     spans: Tensor
     is_mention: Tensor
@@ -42,39 +47,44 @@ class Batch:
     """Whether the schema lets each pair have each relation."""
     links: Tensor
 
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(**{name: tensor.to(device) for name, tensor in vars(self).items()})
+
 
 class Batches:
-    def __init__(self, texts: Sequence[Labelled], schema: Schema, vocabulary: Vocabulary) -> None:
-        self._schema = schema
-        self._vocabulary = vocabulary
-        self._relations = list(schema.relations)
-        self._allowed = torch.from_numpy(
-            allowed_relations(schema, list(schema.classes), self._relations)
-        )
+    def __init__(
+        self, texts: Sequence[Labelled], card: Card, schema: Schema, vocabulary: Vocabulary
+    ) -> None:
+        self._card, self._schema, self._vocabulary = card, schema, vocabulary
+        self._scheme = scheme_of(card.recipe.tags, len(card.classes))
+        self._allowed = torch.from_numpy(allowed_relations(schema, card))
         self.examples = [example for text in texts for example in self._examples(text)]
-        self._names: dict[int, list[list[Word]]] = {}
+        self._names: dict[Hashable, list[list[Word]]] = {}
         for example in self.examples:
-            for first, last, kind, _ in example.spans:
-                self._names.setdefault(kind, []).append(example.words[first : last + 1])
+            for index, part in self._parts_played(example).items():
+                first, last, *_ = example.spans[index]
+                self._names.setdefault(part, []).append(example.words[first : last + 1])
 
-    def epoch(self, size: int, random: Random) -> list[Batch]:
+    def epoch(self, size: int, random: Random) -> Iterator[Batch]:
         examples = [self._varied(example, random) for example in self.examples]
         # Texts of about one length share a batch, so that little of it is padding.
         examples.sort(key=lambda e: sum(len(w.pieces) for w in e.words) + random.uniform(0, 3))
-        batches = [self._batch(examples[at : at + size]) for at in range(0, len(examples), size)]
-        random.shuffle(batches)
-        return batches
+        starts = list(range(0, len(examples), size))
+        random.shuffle(starts)
+        return (self._batch(examples[start : start + size]) for start in starts)
 
     def _examples(self, text: Labelled) -> Iterator[Example]:
         all_words = self._vocabulary.words(text.text)
-        classes = list(self._schema.classes)
-        for window in windows(all_words):
+        classes, roles = list(self._card.classes), list(self._card.roles)
+        may_nest = self._card.recipe.tags == "spans"
+        in_order = sorted(enumerate(text.entities), key=lambda pair: pair[1])
+        for window in windows(all_words, _OVERLAP):
             words = all_words[window.start : window.stop]
             spans: list[Span] = []
             places: dict[int, int] = {}
-            for index, mention in sorted(enumerate(text.entities), key=lambda pair: pair[1]):
+            for index, mention in in_order:
                 span = word_span(words, mention)
-                if span and (not spans or span[0] > spans[-1].last):
+                if span and (may_nest or not spans or span[0] > spans[-1].last):
                     places[index] = len(spans)
                     spans.append(Span(*span, classes.index(mention.label)))
             links = [
@@ -82,62 +92,84 @@ class Batches:
                 for link in text.relations
                 if link.head in places and link.tail in places
             ]
-            yield Example(words, spans, links)
+            yield Example(words, spans, links, roles.index(role_of(text)) if roles else 0)
 
     def _varied(self, example: Example, random: Random) -> Example:
+        recipe = self._card.recipe
+        if not recipe.swapped:
+            return example
         example = self._with_other_names(example, random)
         if random.random() < _JOINED:
             for other in random.choices(self.examples, k=3):
                 if len(list(windows([*example.words, *other.words]))) == 1:
                     example = _joined(example, other)
-        if random.random() < _UNCASED:
-            example = replace(example, words=without_case(example.words))
+        if recipe.features == ("case",) and random.random() < _UNCASED:
+            example = replace(example, words=[replace(w, features=(0,)) for w in example.words])
         return example
 
-    def _with_other_names(self, example: Example, random: Random) -> Example:
-        fixed = {
-            end
-            for link in example.links
-            if self._schema.relations[link.label].is_short_form
-            for end in (link.head, link.tail)
+    def _parts_played(self, example: Example) -> dict[int, Hashable]:
+        """For the mentions that another name could stand in for, what that name must be like."""
+        ends: dict[int, set[tuple[str, bool]]] = {}
+        for link in example.links:
+            ends.setdefault(link.head, set()).add((link.label, True))
+            ends.setdefault(link.tail, set()).add((link.label, False))
+        covered = Counter(at for span in example.spans for at in range(span.first, span.last + 1))
+        return {
+            index: (kind, frozenset(ends.get(index, ())))
+            for index, (first, last, kind, _) in enumerate(example.spans)
+            if all(covered[at] == 1 for at in range(first, last + 1))
+            and not any(self._schema.relations[r].is_short_form for r, _ in ends.get(index, ()))
         }
-        words: list[Word] = []
-        spans, done = [], 0
-        for index, (first, last, kind, _) in enumerate(example.spans):
-            name = example.words[first : last + 1]
-            if index not in fixed and random.random() < _SWAPPED:
-                name = random.choice(self._names[kind])
-            words += example.words[done:first]
-            spans.append(Span(len(words), len(words) + len(name) - 1, kind))
-            words += name
-            done = last + 1
-        return Example(words + example.words[done:], spans, example.links)
+
+    def _with_other_names(self, example: Example, random: Random) -> Example:
+        words, spans = list(example.words), example.spans
+        for index, part in self._parts_played(example).items():
+            if random.random() < self._card.recipe.swapped:
+                first, last, *_ = spans[index]
+                name = random.choice(self._names[part])
+                words[first : last + 1] = name
+                growth = len(name) - (last + 1 - first)
+                spans = [
+                    Span(
+                        s.first + growth * (s.first > last),
+                        s.last + growth * (s.last >= last),
+                        s.kind,
+                    )
+                    for s in spans
+                ]
+        return replace(example, words=words, spans=spans)
 
     def _batch(self, examples: Sequence[Example]) -> Batch:
         inputs = [self._vocabulary.input(example.words) for example in examples]
-        kinds = _padded([[span.kind for span in e.spans] or [0] for e in examples])
+        spans = _padded([[span[:3] for span in e.spans] or [(0, 0, 0)] for e in examples])
         is_mention = _padded([[1] * len(e.spans) or [0] for e in examples]).bool()
+        kinds = spans[..., 2]
         is_pair = is_mention[:, :, None] & is_mention[:, None] & ~torch.eye(kinds.shape[1]).bool()
         allowed = self._allowed[kinds[:, :, None], kinds[:, None]] & is_pair[..., None]
         links = torch.zeros_like(allowed)
         for row, example in enumerate(examples):
             for link in example.links:
-                relation = self._relations.index(link.label)
+                relation = list(self._card.relations).index(link.label)
                 links[row, link.head, link.tail, relation] = True
                 if self._schema.relations[link.label].symmetric:
                     links[row, link.tail, link.head, relation] = True
         return Batch(
-            pieces=_padded([each.pieces for each in inputs]),
-            cases=_padded([each.cases for each in inputs]),
-            is_piece=_padded([[1] * len(each.pieces) for each in inputs]),
-            firsts=_padded([each.firsts for each in inputs]),
-            tags=_padded([tags_of(e.spans, len(e.words)) for e in examples]),
+            **{name: _padded([each[name] for each in inputs]) for name in inputs[0]},
+            is_piece=_padded([[1] * len(each["pieces"]) for each in inputs]),
+            roles=torch.tensor([example.role for example in examples]),
+            tags=_padded([self._scheme.tags(e.spans, len(e.words)) for e in examples]),
+            parents=_padded([tree_of(example.words) for example in examples]),
             is_word=_padded([[1] * len(e.words) for e in examples]).float(),
-            spans=_padded([[span[:2] for span in e.spans] or [(0, 0)] for e in examples]),
+            spans=spans,
             is_mention=is_mention.float(),
             allowed=allowed,
             links=links & allowed,
         )
+
+
+def role_of(text: Labelled) -> str:
+    """A text without a role teaches the gate just whether it states a relation."""
+    return text.role or (STATING if text.relations else SILENT)
 
 
 def _joined(one: Example, other: Example) -> Example:
@@ -149,5 +181,5 @@ def _joined(one: Example, other: Example) -> Example:
     )
 
 
-def _padded(rows: Sequence[Sequence[object]]) -> Tensor:
+def _padded(rows: Sequence[Sequence[Any]]) -> Tensor:
     return pad_sequence([torch.tensor(row) for row in rows], batch_first=True)

@@ -1,24 +1,35 @@
-"""A model folder's card: what the model is, what it stands on and what it scored."""
+"""A model folder's card: what the model is, what it learnt from and what it scored."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from extractors.neural.calibration import Calibration
+from extractors.neural.recipe import Recipe
 from kg.errors import OntokeelError
 
 FORMAT = 1
-CARD, ADAPTER, TAGGER, RELATER = "card.json", "adapter.safetensors", "tagger.onnx", "relater.onnx"
+CARD, LEXICON, TORCH_WEIGHTS = "card.json", "lexicon.json", "weights.safetensors"
+ADAPTER, TAGGER, RELATER = "adapter.safetensors", "tagger.onnx", "relater.onnx"
+MODEL_FILES = (LEXICON, TORCH_WEIGHTS, ADAPTER, TAGGER, RELATER)
+STATING, SILENT = "(states a relation)", "(states none)"
+"""The gate's classes for text that is labelled with no roles."""
 
 
 @dataclass(frozen=True)
 class Card:
     ontology: str
-    classes: list[str]
-    relations: list[str]
-    encoder: str
-    """A name on the Hugging Face hub, or a folder."""
-    encoder_digest: str
+    classes: dict[str, list[str]]
+    """Each class by its label, with its IRI and then those of the classes above it."""
+    relations: dict[str, str]
+    recipe: Recipe
+    roles: dict[str, bool] = field(default_factory=dict)
+    """The gate's classes of sentences, and whether relations are looked for in each."""
+    drops_denials: bool = True
+    """False where the training text labels relations under a negation, as fault reports do."""
+    encoder_digest: str = ""
+    calibration: Calibration = field(default_factory=Calibration)
     min_confidence: float = 0.0
     """The confidence from which up relations were right nine times in ten on dev text."""
     training: dict[str, Any] = field(default_factory=dict)
@@ -34,6 +45,9 @@ class Card:
                     f"{folder}: the model has format {version}, and this release reads {FORMAT}. "
                     "Upgrade ontokeel."
                 )
+            recipe = Recipe(**content["recipe"])
+            content["recipe"] = replace(recipe, features=tuple(recipe.features))
+            content["calibration"] = Calibration(**content["calibration"])
             return Card(**content)
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise OntokeelError(

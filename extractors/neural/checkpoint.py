@@ -13,7 +13,7 @@ from kg.errors import OntokeelError
 
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 
-Tensors = dict[str, NDArray[Any]]
+Arrays = dict[str, NDArray[Any]]
 
 
 def encoder_file(encoder: str, name: str) -> Path:
@@ -37,10 +37,10 @@ def encoder_file(encoder: str, name: str) -> Path:
         ) from error
 
 
-def read_tensors(encoder: str, names: Iterable[str]) -> Tensors:
+def read_tensors(encoder: str, names: Iterable[str]) -> Arrays:
     """Checkpoints differ in what they put before a tensor's name, so its ending is matched."""
     path = encoder_file(encoder, WEIGHTS)
-    tensors: Tensors = {}
+    tensors: Arrays = {}
     try:
         with safe_open(path, "numpy") as checkpoint:
             stored = checkpoint.keys()

@@ -18,24 +18,31 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from extractors.neural.card import ADAPTER, RELATER, TAGGER
+from extractors.neural.encoders import Adapted
 from extractors.neural.network import Network
-from extractors.neural.tagger import Adapted
+from extractors.neural.sessions import ENCODER
+
+_SMALL_TABLE = 16
+"""The exporter may fold a table this small, such as that of token types, into a constant."""
 
 
-class _Quantised(nn.Module):
-    """Stands in for an adapted layer, as onnxruntime's 8-bit matrix product."""
+class _Merged(nn.Module):
+    """Stands in for an adapted layer: one matrix product, in onnxruntime's 8 bits or in 32."""
 
     weight: Tensor
     scale: Tensor
 
-    def __init__(self, layer: Adapted) -> None:
+    def __init__(self, layer: Adapted, quantised: bool) -> None:
         super().__init__()
         self.bias = layer.bias
         # Random, since the exporter would fold equal tensors into one.
-        self.register_buffer("weight", torch.randint(99, layer.weight.T.shape, dtype=torch.int8))
+        dtype = torch.int8 if quantised else torch.float32
+        self.register_buffer("weight", torch.randint(99, layer.weight.T.shape, dtype=dtype))
         self.register_buffer("scale", torch.rand(len(layer.weight)))
 
     def forward(self, states: Tensor) -> Tensor:
+        if self.weight.is_floating_point():
+            return states @ self.weight + self.bias
         return torch.onnx.ops.symbolic(
             "com.microsoft::DynamicQuantizeMatMul",
             (states, self.weight, self.scale, None, self.bias),
@@ -45,33 +52,34 @@ class _Quantised(nn.Module):
         )
 
 
-def compile_network(network: Network, folder: Path) -> None:
+def compile_network(network: Network, folder: Path, quantised: bool) -> None:
     tagger = copy.deepcopy(network.tagger).eval()
+    encoder = tagger.get_submodule(ENCODER.rstrip("."))
     adapter: dict[str, Tensor] = {}
     supplied: set[str] = set()
-    for name, module in list(tagger.encoder.named_modules()):
+    for name, module in list(encoder.named_modules()):
         if isinstance(module, Adapted):
-            tagger.encoder.set_submodule(name, _Quantised(module))
+            encoder.set_submodule(name, _Merged(module, quantised))
             adapter |= {f"{name}.down": module.down.half(), f"{name}.up": module.up.half()}
-            supplied |= {f"encoder.{name}.weight", f"encoder.{name}.scale"}
-        elif isinstance(module, nn.Embedding):
+            supplied |= {f"{ENCODER}{name}.weight", f"{ENCODER}{name}.scale"}
+        elif isinstance(module, nn.Embedding) and module.num_embeddings > _SMALL_TABLE:
             # An empty entry says that the table is taken from the checkpoint as it is.
             adapter[f"{name}.weight"] = torch.empty(0)
-            supplied.add(f"encoder.{name}.weight")
+            supplied.add(f"{ENCODER}{name}.weight")
     save_file(adapter, folder / ADAPTER)
 
     pieces, words, mentions = (torch.export.Dim(name) for name in ("pieces", "words", "mentions"))
     tagger_inputs = {
         "pieces": (_zeros(1, 9), pieces),
-        "cases": (_zeros(1, 9), pieces),
-        "firsts": (_zeros(1, 7), words),
+        "features": (_zeros(1, 9, len(network.recipe.features) + 1), pieces),
+        "places": (_zeros(1, 7, 2), words),
     }
     relater_inputs = {
         "states": (torch.zeros(1, 7, tagger.width), words),
         "tags": (_zeros(1, 7), words),
         "is_word": (torch.ones(1, 7), words),
-        "spans": (_zeros(1, 3, 2), mentions),
-        "is_mention": (torch.ones(1, 3), mentions),
+        "spans": (_zeros(1, 4, 3), mentions),
+        "is_mention": (torch.ones(1, 4), mentions),
     }
     _export(tagger, tagger_inputs, supplied, folder / TAGGER)
     _export(network.relater.eval(), relater_inputs, (), folder / RELATER)
@@ -85,11 +93,14 @@ def _export(
     module: nn.Module, inputs: dict[str, tuple[Tensor, Any]], supplied: Collection[str], path: Path
 ) -> None:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    logging.getLogger("onnx_ir").setLevel(logging.ERROR)
+    examples = tuple(example for example, _ in inputs.values())
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             module,
-            tuple(example for example, _ in inputs.values()),
+            examples,
             input_names=list(inputs),
+            output_names=list(module(*examples)),
             dynamic_shapes=[{1: length} for _, length in inputs.values()],
             opset_version=20,
             verbose=False,

@@ -1,54 +1,124 @@
-"""The optimisation loop."""
+"""The optimisation loop: repeatable from a seed, stopped early on dev, and resumable."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from math import ceil
+from pathlib import Path
 from random import Random
 
 import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor
 
 from extractors.neural.batches import Batches
+from extractors.neural.encoders import Adapted
 from extractors.neural.network import Network
-from extractors.neural.tagger import Adapted
+
+_CHECKS = 6
+"""How often dev is scored. The checks fall in the second half, when the learning rate is low."""
+_PATIENCE = 3
 
 
-@dataclass(frozen=True)
-class Recipe:
-    encoder: str
-    epochs: int
-    seed: int
-    batch_size: int = 16
-    learning_rate: float = 2e-3
+@dataclass
+class Progress:
+    epoch: int = 0
+    best_epoch: int = 0
+    best_score: float = -1
+    checks_since_best: int = 0
 
 
-def step_count(batches: Batches, recipe: Recipe) -> int:
-    return recipe.epochs * ceil(len(batches.examples) / recipe.batch_size)
+class Fitting:
+    def __init__(self, network: Network, batches: Batches, checkpoint: Path) -> None:
+        self._network, self._batches, self._checkpoint = network, batches, checkpoint
+        self._recipe = network.recipe
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        network.to(self._device)
+        # Where the hardware lacks bfloat16 it is emulated, and slower than float32.
+        self._in_bfloat16 = network.recipe.encoder is not None and _has_bfloat16(self._device)
+        for layer in network.modules():
+            if self._in_bfloat16 and isinstance(layer, Adapted):
+                layer.weight.data = layer.weight.data.bfloat16()
+        self._weights = network.trained()
+        self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0.05, fused=True)
+        self._best: dict[str, Tensor] = {}
+        self.progress = Progress()
+        if checkpoint.exists():
+            self._resume()
 
+    def run(self, dev_score: Callable[[], float], report: Callable[[str, float], None]) -> None:
+        """Leave the network with the weights that scored best."""
+        epochs, progress = self._recipe.epochs, self.progress
+        interval = max(epochs // (2 * _CHECKS), 1)
+        while progress.epoch < epochs and progress.checks_since_best < _PATIENCE:
+            self._epoch(report)
+            progress.epoch += 1
+            if 2 * progress.epoch > epochs and (epochs - progress.epoch) % interval == 0:
+                self._network.eval()
+                self._note(dev_score())
+            self._save()
+        self._network.load_state_dict(self._best, strict=False)
+        self._network.eval().cpu()
 
-def fit(network: Network, batches: Batches, recipe: Recipe) -> Iterator[float]:
-    """Train the network in place, and give the loss after each step."""
-    weights = [weight for weight in network.parameters() if weight.requires_grad]
-    optimiser = torch.optim.AdamW(weights, recipe.learning_rate, weight_decay=0.05, fused=True)
-    steps = step_count(batches, recipe)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (0.05 * steps), 1 - step / steps)
-    )
-    # Where the processor lacks bfloat16 it is emulated, and slower than float32.
-    in_bfloat16 = torch.cpu._is_avx512_bf16_supported()
-    for layer in network.modules():
-        if in_bfloat16 and isinstance(layer, Adapted):
-            layer.weight.data = layer.weight.data.bfloat16()
-
-    random = Random(recipe.seed)
-    network.train()
-    for _ in range(recipe.epochs):
-        for batch in batches.epoch(recipe.batch_size, random):
-            with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
-                loss = network(batch)
+    def _epoch(self, report: Callable[[str, float], None]) -> None:
+        recipe, epoch = self._recipe, self.progress.epoch
+        # Seeded by the epoch, so that a resumed run goes on as an unbroken one would.
+        random = Random(f"{recipe.seed} {epoch}")
+        torch.manual_seed(random.getrandbits(63))
+        steps = ceil(len(self._batches.examples) / recipe.batch_size)
+        self._network.train()
+        for step, batch in enumerate(self._batches.epoch(recipe.batch_size, random)):
+            done = (epoch + (step + 0.5) / steps) / recipe.epochs
+            self._optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(
+                done / 0.05, 1 - done
+            )
+            with torch.autocast(self._device.type, torch.bfloat16, enabled=self._in_bfloat16):
+                loss = self._network(batch.to(self._device))
             loss.backward()
-            torch.nn.utils.clip_grad_norm_(weights, 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
-            yield loss.item()
-    network.eval()
+            torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
+            self._optimiser.step()
+            self._optimiser.zero_grad()
+            report(f"epoch {epoch + 1} of {recipe.epochs}, loss {loss.item():5.2f}", done)
+
+    def _note(self, score: float) -> None:
+        progress = self.progress
+        # A small dev set is noisy, and later weights are as a rule the better, so near ties go on.
+        is_worse = score < progress.best_score - 0.01
+        progress.checks_since_best = progress.checks_since_best + 1 if is_worse else 0
+        progress.best_score = max(progress.best_score, score)
+        if not is_worse:
+            progress.best_epoch = progress.epoch
+            self._best = {name: weight.detach().clone() for name, weight in self._weights.items()}
+
+    def _save(self) -> None:
+        tensors = {
+            **{f"now {name}": weight.detach() for name, weight in self._weights.items()},
+            **{f"best {name}": weight for name, weight in self._best.items()},
+            **{
+                f"{moment} {name}": tensor
+                for name, weight in self._weights.items()
+                for moment, tensor in self._optimiser.state.get(weight, {}).items()
+            },
+        }
+        partial = self._checkpoint.with_suffix(".partial")
+        save_file(tensors, partial, {"progress": json.dumps(asdict(self.progress))})
+        partial.replace(self._checkpoint)
+
+    def _resume(self) -> None:
+        with safe_open(self._checkpoint, "pt") as file:
+            self.progress = Progress(**json.loads(file.metadata()["progress"]))
+        for key, tensor in load_file(self._checkpoint, str(self._device)).items():
+            part, name = key.split(" ")
+            if part == "now":
+                self._weights[name].data.copy_(tensor)
+            elif part == "best":
+                self._best[name] = tensor.clone()
+            else:
+                self._optimiser.state[self._weights[name]][part] = tensor.clone()
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -1,21 +1,34 @@
 """Running a trained model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from extractors.labelled import Link, Mention
-from extractors.neural.card import Card
+from extractors.neural.card import SILENT, STATING, Card
+from extractors.neural.checkpoint import Arrays
+from extractors.neural.lexicon import Lexicon
 from extractors.neural.pairs import allowed_relations, relation_probabilities
-from extractors.neural.sessions import open_sessions
-from extractors.neural.tags import Span, decode, tags_of
-from extractors.neural.tokens import Vocabulary, Word, windows, word_span
+from extractors.neural.sessions import Sessions
+from extractors.neural.tags import Span, decode_spans, scheme_of
+from extractors.neural.tokens import Vocabulary, Word, tree_of, windows, word_span
+from kg.errors import OntokeelError
 from kg.schema import Schema
 
-_LIKELY = 0.5
+_POSSIBLE = 0.3
+
+
+class Engine(Protocol):
+    """The network's two halves, in onnxruntime or in torch."""
+
+    def tag(self, inputs: Arrays) -> Arrays: ...
+
+    def relate(self, inputs: Arrays) -> Arrays: ...
 
 
 @dataclass(frozen=True)
@@ -23,79 +36,110 @@ class Encoding:
     """A text as the encoder saw it: in one window, or in several if it is long."""
 
     mentions: list[Mention]
+    role: str | None
     windows: list[tuple[list[Word], NDArray[np.float32]]]
+    """Those that the gate lets through."""
 
 
 class Model:
     """Finds mentions, and then the relations between whichever mentions it is given.
 
     Each call takes one text: 8-bit arithmetic over a batch would let neighbours sway the result.
+    It gives only the classes and relations that the schema still has.
     """
 
-    def __init__(self, folder: Path, schema: Schema, encoder: str | None = None) -> None:
-        self.card = Card.read(folder)
-        encoder = encoder or self.card.encoder
-        self._tagger, self._relater = open_sessions(folder, encoder, self.card.encoder_digest)
-        self._vocabulary = Vocabulary(encoder)
-        self._classes = schema.classes
-        self._allowed = allowed_relations(schema, self.card.classes, self.card.relations)
+    def __init__(self, card: Card, engine: Engine, vocabulary: Vocabulary, schema: Schema) -> None:
+        self.card, self._engine, self._vocabulary, self._schema = card, engine, vocabulary, schema
+        self._classes, self._relations = list(card.classes), list(card.relations)
+        self._scheme = scheme_of(card.recipe.tags, len(card.classes))
+        self._allowed = allowed_relations(schema, card)
         symmetric = {name for name, relation in schema.relations.items() if relation.symmetric}
-        self._symmetric = np.array([name in symmetric for name in self.card.relations])
+        self._symmetric = np.array([name in symmetric for name in card.relations])
+
+    @property
+    def is_compiled(self) -> bool:
+        return isinstance(self._engine, Sessions)
+
+    @staticmethod
+    def open(folder: Path, schema: Schema, encoder: str | None = None) -> "Model":
+        card, lexicon = Card.read(folder), Lexicon.read(folder)
+        if encoder and card.recipe.encoder:
+            card = replace(card, recipe=replace(card.recipe, encoder=encoder))
+        engine: Engine
+        if card.recipe.is_compiled:
+            engine = Sessions(folder, card)
+        elif find_spec("torch"):
+            from extractors.neural.network import Network
+
+            engine = Network(card, lexicon).load(folder)
+        else:
+            raise OntokeelError(f"{folder}: this model runs in torch. Install the papers extra.")
+        return Model(card, engine, Vocabulary(card.recipe, lexicon), schema)
 
     def encode(self, text: str) -> Encoding:
         words = self._vocabulary.words(text)
         if not words:
-            return Encoding([], [])
-        encoded, emissions = [], np.empty((len(words), 2 * len(self.card.classes) + 1))
-        done = 0
+            return Encoding([], None, [])
+        scores: list[Any] = []
+        passed, roles = [], []
         for window in windows(words):
             part = words[window.start : window.stop]
-            given = vars(self._vocabulary.input(part))
-            states, scores, transitions = self._tagger.run(
-                None, {name: np.array([ids]) for name, ids in given.items()}
-            )
-            encoded.append((part, states))
+            given = self._vocabulary.input(part)
+            found = self._engine.tag({name: np.array([ids]) for name, ids in given.items()})
+            if self.card.roles:
+                roles.append(list(self.card.roles)[found["roles"][0].argmax()])
+            if not roles or self.card.roles[roles[-1]]:
+                passed.append((part, found["states"]))
             # Where windows overlap, each word is tagged by the one in which it is more central.
-            start = (window.start + done) // 2
-            emissions[start : window.stop] = scores[0, start - window.start :]
-            done = window.stop
+            start = (window.start + len(scores)) // 2
+            scores[start:] = found["scores"][0, start - window.start :]
         mentions = [
-            Mention(words[first].start, words[last].end, self.card.classes[kind], probability)
-            for first, last, kind, probability in decode(emissions, transitions.astype(np.float64))
+            Mention(words[first].start, words[last].end, self._classes[kind], probability)
+            for first, last, kind, probability in self._spans(np.array(scores, np.float64), found)
         ]
-        return Encoding([m for m in mentions if m.label in self._classes], encoded)
+        role = next((role for role in roles if role not in (STATING, SILENT)), None)
+        return Encoding([m for m in mentions if m.label in self._schema.classes], role, passed)
 
     def relate(self, encoding: Encoding, mentions: Sequence[Mention]) -> list[Link]:
         best: dict[tuple[int, int], Link] = {}
-        for words, states in encoding.windows:
+        for words, states in encoding.windows if self._relations else ():
             for link in self._links(words, states, mentions):
                 if link.confidence >= best.get((link.head, link.tail), link).confidence:
                     best[link.head, link.tail] = link
-        return list(best.values())
+        return [link for link in best.values() if link.label in self._schema.relations]
+
+    def _spans(self, scores: NDArray[np.float64], found: Arrays) -> list[Span]:
+        if self.card.recipe.tags == "spans":
+            return decode_spans(scores)
+        return self._scheme.decode(scores, found["transitions"].astype(np.float64))
 
     def _links(
         self, words: Sequence[Word], states: NDArray[np.float32], mentions: Sequence[Mention]
     ) -> Iterator[Link]:
         spans = {
-            index: Span(*span, self.card.classes.index(mention.label))
+            index: Span(*span, self._classes.index(mention.label))
             for index, mention in enumerate(mentions)
             if mention.label in self.card.classes and (span := word_span(words, mention))
         }
         if len(spans) < 2:
             return
-        related, which = self._relater.run(
-            None,
+        pairs = self._engine.relate(
             {
                 "states": states,
-                "tags": np.array([tags_of(spans.values(), len(words))]),
+                "tags": np.array([self._scheme.tags(spans.values(), len(words))]),
                 "is_word": np.ones((1, len(words)), np.float32),
-                "spans": np.array([[span[:2] for span in spans.values()]]),
+                "spans": np.array([[span[:3] for span in spans.values()]]),
                 "is_mention": np.ones((1, len(spans)), np.float32),
-            },
+                "parents": np.array([tree_of(words)]),
+            }
         )
         kinds, indexes = [span.kind for span in spans.values()], list(spans)
-        allowed = self._allowed[np.ix_(kinds, kinds)]
-        probabilities = relation_probabilities(related[0], which[0], allowed, self._symmetric)
-        for head, tail, relation in np.argwhere(probabilities > _LIKELY):
+        probabilities = relation_probabilities(
+            pairs["related"][0] if self.card.recipe.two_stages else None,
+            pairs["which"][0],
+            self._allowed[np.ix_(kinds, kinds)],
+            self._symmetric,
+        )
+        for head, tail, relation in np.argwhere(probabilities > _POSSIBLE):
             confidence = float(probabilities[head, tail, relation])
-            yield Link(indexes[head], indexes[tail], self.card.relations[relation], confidence)
+            yield Link(indexes[head], indexes[tail], self._relations[relation], confidence)

@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from extractors.neural.tagger import pick
-from extractors.neural.tags import tag_count
+from extractors.neural.layers import ClassVectors, pick
 
 _WIDTH = 128
 _HEADS = 4
@@ -12,17 +11,18 @@ _REACH = 12
 """Distances in words or mentions beyond this are all alike."""
 
 
-class Relater(nn.Module):
+class TableRelater(nn.Module):
     """Scores all ordered pairs of a text's mentions at once.
 
     Stage one says whether a pair is related at all, so that stage two, which names the relation,
     is not drowned by the many pairs that are not.
     """
 
-    def __init__(self, encoder_width: int, classes: int, relations: int) -> None:
+    def __init__(self, encoder_width: int, tags: int, lineage: Tensor, relations: int) -> None:
         super().__init__()
         self.narrow = nn.Linear(encoder_width, _WIDTH)
-        self.tag = nn.Embedding(tag_count(classes), _WIDTH)
+        self.tag = nn.Embedding(tags, _WIDTH)
+        self.kinds = ClassVectors(lineage, 2 * _WIDTH)
         self.nearby = nn.Conv1d(_WIDTH, _WIDTH, 5, padding=2)
         self.word_norm = nn.LayerNorm(_WIDTH)
         self.ends = nn.Linear(2 * encoder_width, 2 * _WIDTH)
@@ -39,8 +39,15 @@ class Relater(nn.Module):
         nn.init.normal_(self.distance.weight, std=0.3)
 
     def forward(
-        self, states: Tensor, tags: Tensor, is_word: Tensor, spans: Tensor, is_mention: Tensor
-    ) -> tuple[Tensor, Tensor]:
+        self,
+        states: Tensor,
+        tags: Tensor,
+        is_word: Tensor,
+        spans: Tensor,
+        is_mention: Tensor,
+        parents: Tensor | None = None,
+    ) -> dict[str, Tensor]:
+        """`spans` holds each mention's first word, last word and class."""
         states = self.dropout(states)
         words = (self.narrow(states) + self.tag(tags)) * is_word[..., None]
         nearby = self.nearby(words.transpose(1, 2)).transpose(1, 2)
@@ -49,6 +56,7 @@ class Relater(nn.Module):
         first, last = spans[..., 0], spans[..., 1]
         ends = self.ends(torch.cat([pick(states, first), pick(states, last)], -1))
         ends = ends + self.ends_in_context(torch.cat([pick(words, first), pick(words, last)], -1))
+        ends = ends + self.kinds()[spans[..., 2]]
         head, tail = ends[:, :, None, :_WIDTH], ends[:, None, :, _WIDTH:]
         order = torch.arange(spans.shape[1], device=spans.device)
         pairs = head + tail + self.product(head * tail)
@@ -58,7 +66,7 @@ class Relater(nn.Module):
         for triangles in self.triangles:
             pairs = pairs + triangles(pairs, is_mention)
         pairs = self.pair_norm(pairs)
-        return self.related(pairs)[..., 0].float(), self.which(pairs).float()
+        return {"related": self.related(pairs)[..., 0].float(), "which": self.which(pairs).float()}
 
 
 class _Reading(nn.Module):

@@ -8,10 +8,12 @@ from onnxruntime.capi import onnxruntime_pybind11_state as status
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from extractors.neural.card import ADAPTER, RELATER, TAGGER
-from extractors.neural.checkpoint import Tensors, digest, read_tensors
+from extractors.neural.card import ADAPTER, RELATER, TAGGER, Card
+from extractors.neural.checkpoint import Arrays, digest, read_tensors
 from kg.errors import OntokeelError
 
+ENCODER = "encoder.model."
+"""What the tagger's graph puts before the names of the encoder's tensors."""
 _LARGEST_WEIGHT = 63
 """Seven bits: with eight, products overflow on processors without VNNI and the results differ."""
 _DAMAGE = (OSError, SafetensorError, status.Fail, status.InvalidProtobuf, status.NoSuchFile)
@@ -21,48 +23,71 @@ def encoder_digest(folder: Path, encoder: str) -> str:
     return digest(_frozen(load_file(folder / ADAPTER), encoder))
 
 
-def open_sessions(
-    folder: Path, encoder: str, expected_digest: str
-) -> tuple[onnxruntime.InferenceSession, onnxruntime.InferenceSession]:
-    """The tagger and the relater."""
-    try:
-        adapter = load_file(folder / ADAPTER)
-        frozen = _frozen(adapter, encoder)
-        if digest(frozen) != expected_digest:
-            raise OntokeelError(
-                f"{encoder}: these are not the encoder weights that the model in {folder} was "
-                "trained on. Its card.json names the right encoder."
+class Sessions:
+    """The tagger and the relater of a compiled model."""
+
+    def __init__(self, folder: Path, card: Card) -> None:
+        encoder = str(card.recipe.encoder)
+        try:
+            adapter = load_file(folder / ADAPTER)
+            frozen = _frozen(adapter, encoder)
+            if digest(frozen) != card.encoder_digest:
+                raise OntokeelError(
+                    f"{encoder}: these are not the encoder weights that the model in {folder} was "
+                    "trained on. Its card.json names the right encoder."
+                )
+            self._tagger = _Session(
+                folder / TAGGER, _merged(frozen, adapter, card.recipe.quantised)
             )
-        return _session(folder / TAGGER, _merged(frozen, adapter)), _session(folder / RELATER, {})
-    except _DAMAGE as error:
-        raise OntokeelError(f"{folder}: the model is damaged ({error}). Copy it anew.") from error
+            self._relater = _Session(folder / RELATER, {})
+        except _DAMAGE as error:
+            raise OntokeelError(
+                f"{folder}: the model is damaged ({error}). Copy it anew."
+            ) from error
+
+    def tag(self, inputs: Arrays) -> Arrays:
+        return self._tagger(inputs)
+
+    def relate(self, inputs: Arrays) -> Arrays:
+        return self._relater(inputs)
 
 
-def _frozen(adapter: Tensors, encoder: str) -> Tensors:
+def _frozen(adapter: Arrays, encoder: str) -> Arrays:
     return read_tensors(encoder, {f"{name.rpartition('.')[0]}.weight" for name in adapter})
 
 
-def _merged(frozen: Tensors, adapter: Tensors) -> Tensors:
-    merged: Tensors = {}
-    for name, weight in frozen.items():
+def _merged(frozen: Arrays, adapter: Arrays, quantised: bool) -> Arrays:
+    """Takes the tensors out of `frozen` as it goes, so that memory does not hold both."""
+    merged: Arrays = {}
+    while frozen:
+        name, weight = frozen.popitem()
         layer = name.removesuffix(".weight")
         if name not in adapter:
             up, down = (adapter[f"{layer}.{part}"].astype(np.float32) for part in ("up", "down"))
             weight = weight + up @ down
-            scale = np.abs(weight).max(axis=1) / _LARGEST_WEIGHT + np.float32(1e-12)
-            weight = np.ascontiguousarray(np.rint(weight / scale[:, None]).astype(np.int8).T)
-            merged[f"encoder.{layer}.scale"] = scale
-        merged[f"encoder.{name}"] = weight
+            if quantised:
+                scale = np.abs(weight).max(axis=1) / _LARGEST_WEIGHT + np.float32(1e-12)
+                weight = np.rint(weight / scale[:, None]).astype(np.int8)
+                merged[f"{ENCODER}{layer}.scale"] = scale
+            weight = np.ascontiguousarray(weight.T)
+        merged[ENCODER + name] = weight
     return merged
 
 
-def _session(path: Path, supplied: Tensors) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    # Sentences are too short to share among cores, so each core takes its own.
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in supplied.values()]
-    if supplied:
-        options.add_external_initializers(list(supplied), values)
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+class _Session:
+    def __init__(self, path: Path, supplied: Arrays) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Sentences are too short to share among cores, so each core takes its own.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in supplied.values()]
+        if supplied:
+            options.add_external_initializers(list(supplied), values)
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._outputs = [each.name for each in self._session.get_outputs()]
+
+    def __call__(self, inputs: Arrays) -> Arrays:
+        outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})
+        return dict(zip(self._outputs, outputs, strict=True))

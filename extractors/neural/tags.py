@@ -1,9 +1,7 @@
-"""The CRF's tags, and decoding them into spans with their probabilities.
-
-Tag 0 is outside any span. A span of class c begins with tag 2c + 1 and goes on with 2c + 2.
-"""
+"""Spans as a CRF's tags, and decoding scores into spans with their probabilities."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -19,47 +17,111 @@ class Span(NamedTuple):
     probability: float = 1.0
 
 
-def tag_count(classes: int) -> int:
-    return 2 * classes + 1
+@dataclass(frozen=True)
+class Scheme:
+    """Tag 0 is outside any span. Then each class has a tag for each letter."""
+
+    letters: str
+    """Begin and Inside, and perhaps Last and Unit."""
+    classes: int
+
+    @property
+    def size(self) -> int:
+        return 1 + len(self.letters) * self.classes
+
+    def tags(self, spans: Iterable[Span], length: int) -> list[int]:
+        """Where spans nest, the inner one shows."""
+        tags = [0] * length
+        for first, last, kind, _ in sorted(spans, key=lambda span: span.first - span.last):
+            tags[first : last + 1] = self._of_span(kind, last - first + 1)
+        return tags
+
+    def forbidden_steps(self) -> NDArray[np.bool_]:
+        """True where a tag (column) may not follow another (row). A text starts after tag 0."""
+        forbidden = np.zeros((self.size, self.size), dtype=bool)
+        for before, after in np.ndindex(forbidden.shape):
+            (letter, kind), (next_letter, next_kind) = self._named(before), self._named(after)
+            if next_letter in "IL":
+                forbidden[before, after] = letter not in "BI" or kind != next_kind
+            else:
+                forbidden[before, after] = "L" in self.letters and letter in "BI"
+        return forbidden
+
+    def decode(self, emissions: Floats, transitions: Floats) -> list[Span]:
+        """The spans on the best path, each with the probability of all paths that hold it."""
+        tags = _best_path(emissions, transitions)
+        if not any(tags):
+            return []
+        weights = np.exp(emissions - emissions.max(axis=1, keepdims=True))
+        steps = np.exp(transitions)
+        forward, backward, scales = _path_sums(weights, steps)
+
+        def step(at: int, before: int, tag: int) -> float:
+            return float(steps[before, tag] * weights[at, tag] / scales[at])
+
+        spans = []
+        for first, (letter, kind) in enumerate(map(self._named, tags)):
+            if letter not in "BU":
+                continue
+            last, mass = first, forward[first, tags[first]]
+            while last + 1 < len(tags) and self._named(tags[last + 1])[0] in "IL":
+                last += 1
+                mass *= step(last, tags[last - 1], tags[last])
+            rest, inside = backward[last, tags[last]], self._tag("I", kind)
+            if last + 1 < len(tags):
+                rest -= step(last + 1, tags[last], inside) * backward[last + 1, inside]
+            spans.append(Span(first, last, kind, float(mass * rest)))
+        return spans
+
+    def _of_span(self, kind: int, length: int) -> list[int]:
+        letters = "B" + "I" * (length - 1)
+        if "L" in self.letters:
+            letters = letters[:-1] + "L" if length > 1 else "U"
+        return [self._tag(letter, kind) for letter in letters]
+
+    def _tag(self, letter: str, kind: int) -> int:
+        return 1 + kind * len(self.letters) + self.letters.index(letter)
+
+    def _named(self, tag: int) -> tuple[str, int]:
+        kind, letter = divmod(tag - 1, len(self.letters))
+        return (self.letters[letter], kind) if tag else ("O", -1)
 
 
-def tags_of(spans: Iterable[Span], length: int) -> list[int]:
-    tags = [0] * length
-    for first, last, kind, _ in spans:
-        tags[first : last + 1] = [2 * kind + 1] + [2 * kind + 2] * (last - first)
-    return tags
+def scheme_of(tags: str, classes: int) -> Scheme:
+    return Scheme("BILU" if tags == "bilou" else "BI", classes)
 
 
-def forbidden_steps(classes: int) -> NDArray[np.bool_]:
-    """True where a tag (column) may not follow another (row). A text starts as if after tag 0."""
-    before, after = np.indices((tag_count(classes),) * 2)
-    goes_on = (after > 0) & (after % 2 == 0)
-    return np.asarray(goes_on & (before != after) & (before != after - 1))
+def decode_spans(scores: Floats) -> list[Span]:
+    """Spans that may nest but do not cross, from scores by first word, width and class.
 
-
-def decode(emissions: Floats, transitions: Floats) -> list[Span]:
-    """The spans on the best path, each with the probability of all paths that hold it."""
-    tags = _best_path(emissions, transitions)
-    if not any(tags):
-        return []
-    weights = np.exp(emissions - emissions.max(axis=1, keepdims=True))
-    steps = np.exp(transitions)
-    forward, backward, scales = _path_sums(weights, steps)
-
-    spans = []
-    for first, tag in enumerate(tags):
-        if tag % 2 == 0:
-            continue
-        last, mass = first, forward[first, tag]
-        while tags[last + 1 : last + 2] == [tag + 1]:
-            last += 1
-            mass *= steps[tags[last - 1], tag + 1] * weights[last, tag + 1] / scales[last]
-        rest = backward[last, tags[last]]
-        if (after := last + 1) < len(tags):
-            longer = steps[tags[last], tag + 1] * weights[after, tag + 1] / scales[after]
-            rest -= longer * backward[after, tag + 1]
-        spans.append(Span(first, last, tag // 2, float(mass * rest)))
-    return spans
+    The last class is that of no mention.
+    """
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares = weights / weights.sum(axis=-1, keepdims=True)
+    likely = [
+        Span(
+            first,
+            first + width,
+            int(shares[first, width, :-1].argmax()),
+            float(shares[first, width, :-1].max()),
+        )
+        for first, width in np.argwhere(shares[..., -1] < 0.5).tolist()
+        if first + width < len(scores)
+    ]
+    kept: list[Span] = []
+    reaching: list[Span] = []
+    for span in likely:
+        reaching = [other for other in reaching if other.last >= span.first]
+        crossed = [
+            other for other in reaching if other.first < span.first and other.last < span.last
+        ]
+        if all(other.probability < span.probability for other in crossed):
+            for other in crossed:
+                kept.remove(other)
+                reaching.remove(other)
+            kept.append(span)
+            reaching.append(span)
+    return kept
 
 
 def _best_path(emissions: Floats, transitions: Floats) -> list[int]:

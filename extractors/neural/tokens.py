@@ -1,17 +1,25 @@
-"""From a text to the encoder's input, in windows that it can take."""
+"""From a text to the network's input, in windows that it can take."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from tokenizers import Tokenizer
 
 from extractors.labelled import Mention
 from extractors.neural.checkpoint import TOKENIZER, encoder_file
+from extractors.neural.lexicon import WORD, Lexicon, parents
+from extractors.neural.recipe import Recipe
 
 WINDOW_PIECES = 160
 _WORD_PIECES = 16
-CASES = 3
+
+_LETTERS = re.compile(r"\s*[^\W\u3400-\u9fff]*")
+
+_Pieces = tuple[int, int, tuple[int, ...]]
+"""A word's start, its end and its pieces."""
 
 
 @dataclass(frozen=True)
@@ -19,57 +27,84 @@ class Word:
     start: int
     end: int
     pieces: tuple[int, ...]
-    case: int
-    """0 for lower case, 1 for a capital first, 2 for capitals: an uncased encoder cannot see it."""
-
-
-@dataclass(frozen=True)
-class Input:
-    pieces: list[int]
-    cases: list[int]
-    firsts: list[int]
-    """The position of each word's first piece."""
+    features: tuple[int, ...]
+    parent: int = 0
+    """How many words on its head in the dependency tree stands."""
 
 
 class Vocabulary:
-    def __init__(self, encoder: str) -> None:
-        self._tokenizer = Tokenizer.from_file(str(encoder_file(encoder, TOKENIZER)))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._opening, self._closing = self._tokenizer.encode("").ids
+    def __init__(self, recipe: Recipe, lexicon: Lexicon) -> None:
+        self.recipe, self.lexicon = recipe, lexicon
+        self.features = lexicon.sizes(recipe)
+        self._tokenizer = None
+        self._frame = [0, 0]
+        if recipe.encoder:
+            self._tokenizer = Tokenizer.from_file(str(encoder_file(recipe.encoder, TOKENIZER)))
+            self._tokenizer.no_truncation()
+            self._tokenizer.no_padding()
+            self._frame = self._tokenizer.encode("").ids
 
     def words(self, text: str) -> list[Word]:
+        split = list(self._split(text))
+        spans, language = [(start, end) for start, end, _ in split], self.recipe.language
+        features = [self.lexicon.feature(name, text, spans, language) for name in self.features]
+        heads = (
+            parents(text, spans, language) if self.recipe.relater == "tree" else [0] * len(spans)
+        )
+        return [
+            Word(start, end, pieces, tuple(own), parent)
+            for (start, end, pieces), parent, *own in zip(split, heads, *features, strict=True)
+        ]
+
+    def input(self, words: Sequence[Word]) -> dict[str, list[Any]]:
+        """The pieces, their features, and where each word's first and last piece stand."""
+        # The exporter cannot take an empty last axis, so a constant feature ends each row.
+        blank = (0,) * (len(self.features) + 1)
+        pieces, features, places = self._frame[:1], [blank], []
+        for word in words:
+            places.append((len(pieces), len(pieces) + len(word.pieces) - 1))
+            pieces += word.pieces
+            features += [(*word.features, 0)] * len(word.pieces)
+        return {
+            "pieces": pieces + self._frame[-1:],
+            "features": [*features, blank],
+            "places": places,
+        }
+
+    def _split(self, text: str) -> Iterator[_Pieces]:
+        if self._tokenizer is None:
+            yield from ((*m.span(), (self.lexicon.index(m[0]),)) for m in WORD.finditer(text))
+            return
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         tokens = zip(encoding.word_ids, encoding.ids, encoding.offsets, strict=True)
-        words = []
-        for _, group in groupby(tokens, key=lambda token: token[0]):
+
+        def word_of(token: Any) -> tuple[int, int]:
+            # Some tokenizers take a whole Chinese clause, or a word and its comma, for one word.
+            word, _, (start, end) = token
+            return word, -1 if _LETTERS.fullmatch(text, start, end) else start
+
+        for _, group in groupby(tokens, key=word_of):
             _, pieces, offsets = zip(*group, strict=True)
             start, end = offsets[0][0], offsets[-1][1]
-            words.append(Word(start, end, pieces[:_WORD_PIECES], _case(text[start:end])))
-        return without_case(words) if text.isupper() else words
-
-    def input(self, words: Sequence[Word]) -> Input:
-        pieces, cases, firsts = [self._opening], [0], []
-        for word in words:
-            firsts.append(len(pieces))
-            pieces += word.pieces
-            cases += [word.case] * len(word.pieces)
-        return Input([*pieces, self._closing], [*cases, 0], firsts)
+            if word := text[start:end].lstrip():
+                yield end - len(word), end, pieces[:_WORD_PIECES]
 
 
-def without_case(words: Sequence[Word]) -> list[Word]:
-    return [replace(word, case=0) for word in words]
+def tree_of(words: Sequence[Word]) -> list[int]:
+    """Each word's head. A root, and a word whose head lies outside these words, is its own."""
+    heads = (index + word.parent for index, word in enumerate(words))
+    return [head if 0 <= head < len(words) else index for index, head in enumerate(heads)]
 
 
-def windows(words: Sequence[Word]) -> Iterator[range]:
-    """Ranges of words that each fit the encoder and overlap by half."""
+def windows(words: Sequence[Word], overlap: float = 0.5) -> Iterator[range]:
+    """Ranges of words that each fit the encoder."""
     start = end = 0
     while end < len(words):
         size, end = 0, start
         while end < len(words) and (size := size + len(words[end].pieces)) <= WINDOW_PIECES:
             end += 1
         yield range(start, end)
-        start = (start + end) // 2
+        start = end - int(overlap * (end - start))
 
 
 def word_span(words: Sequence[Word], mention: Mention) -> tuple[int, int] | None:
@@ -78,9 +113,3 @@ def word_span(words: Sequence[Word], mention: Mention) -> tuple[int, int] | None
         return None
     inside = [i for i, w in enumerate(words) if w.start < mention.end and mention.start < w.end]
     return (inside[0], inside[-1]) if inside else None
-
-
-def _case(word: str) -> int:
-    if len(word) > 1 and word[:2].isupper():
-        return 2
-    return int(word[:1].isupper())

@@ -1,11 +1,22 @@
 """Reading a file by its kind."""
 
+from importlib import import_module
 from pathlib import Path
 
 from extractors.reading.document import Content, Document, assemble
 from kg.errors import OntokeelError
 
 PDF_READERS = ("pdfium", "pdfminer")
+_KINDS = {
+    **{".pdf": "pdf", ".docx": "word", ".txt": "plain", ".text": "plain"},
+    **{
+        ".html": "html",
+        ".htm": "html",
+        ".xhtml": "html",
+        ".md": "markdown",
+        ".markdown": "markdown",
+    },
+}
 _LARGEST = 1 << 30
 
 
@@ -25,29 +36,17 @@ def read_document(path: Path, pdf_reader: str = "pdfium") -> Document:
     return document
 
 
+def is_document(path: Path) -> bool:
+    return path.suffix.lower() in _KINDS
+
+
 def _content(path: Path, pdf_reader: str) -> Content:
+    if not is_document(path):
+        raise OntokeelError(
+            f"{path}: this kind of file is not read. Save it as .pdf, .docx, .html, .md or .txt."
+        )
+    kind = _KINDS[path.suffix.lower()]
     # Each reader is imported on demand, as its library costs every run start-up time.
-    match path.suffix.lower():
-        case ".pdf":
-            from extractors.reading.pdf import read_pdf
-
-            return read_pdf(path, pdf_reader)
-        case ".docx":
-            from extractors.reading.word import read_word
-
-            return read_word(path)
-        case ".html" | ".htm" | ".xhtml":
-            from extractors.reading.html import read_html
-
-            return read_html(path)
-        case ".md" | ".markdown":
-            from extractors.reading.markdown import read_markdown
-
-            return read_markdown(path)
-        case ".txt" | ".text":
-            from extractors.reading.plain import read_plain
-
-            return read_plain(path)
-    raise OntokeelError(
-        f"{path}: this kind of file is not read. Save it as .pdf, .docx, .html, .md or .txt."
-    )
+    read = getattr(import_module(f"extractors.reading.{kind}"), f"read_{kind}")
+    content: Content = read(path, pdf_reader) if kind == "pdf" else read(path)
+    return content

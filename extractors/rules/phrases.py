@@ -19,9 +19,12 @@ _Tokens = Sequence[re.Match[str]]
 
 
 class Phrases:
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, guess: bool = False) -> None:
+        """With `guess`, an ontology that gives no head words has its labels taken for them."""
         self._schema = schema
         classes = {names.key(" ".join(words)): iri for words, iri in schema.head_words.items()}
+        if guess and not classes:
+            classes = {names.key(words.lower()): iri for words, iri in schema.labelled_things()}
         self._head_words = frozenset(classes)
         abbreviations: dict[str, str] = {}
         for term in schema.terms:

@@ -1,6 +1,7 @@
 """The command line. Each command is one call of the Python API, and prints its result."""
 
 import io
+import logging
 import os
 import sys
 from typing import Annotated
@@ -8,8 +9,8 @@ from typing import Annotated
 import typer
 
 from kg.errors import OntokeelError
-from ontokeel.cli import modelling, reading, writing
-from ontokeel.cli.output import say
+from ontokeel.cli import converting, modelling, reading, writing
+from ontokeel.cli.output import Messages, say
 from ontokeel.cli.settings import find_settings
 
 app = typer.Typer(
@@ -24,9 +25,13 @@ _COMMANDS = (
     *(writing.extract, reading.facts, reading.query, reading.diagnose),
     *(writing.load, writing.remove, reading.export),
     *(modelling.predict, modelling.evaluate, modelling.train),
+    converting.convert,
 )
 for _command in _COMMANDS:
     app.command()(_command)
+_ontology = typer.Typer(help="Work on an OWL file.", no_args_is_help=True, rich_markup_mode=None)
+_ontology.command("new")(modelling.new_ontology)
+app.add_typer(_ontology, name="ontology")
 
 
 def _print_version(asked: bool) -> None:
@@ -57,6 +62,7 @@ def main() -> None:
     # JSON and CSV are UTF-8 wherever they go, and Windows would choose its code page for a pipe.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logging.getLogger("ontokeel").addHandler(Messages())
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     try:
         app(prog_name="ontokeel")

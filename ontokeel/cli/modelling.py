@@ -5,33 +5,34 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from kg.errors import OntokeelError
 from ontokeel.cli import options
 from ontokeel.cli.options import Form
 from ontokeel.cli.output import print_json, print_table, progress_bar, say
 
 
 def predict(
-    file: Annotated[Path, Argument(help='JSON lines, each with a "text".')],
+    file: Annotated[
+        Path, Argument(help='JSON lines, each with a "text"; or a document, or a folder of them.')
+    ],
     domain: options.Domain,
     extractor: options.Extractor = "hybrid",
     model: options.Model = None,
     encoder: options.Encoder = None,
+    pick: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Print only the N texts most worth labelling, best first."),
+    ] = None,
     form: Annotated[
         Form, Option("--format", help="Either way, JSON lines are printed.")
     ] = Form.json,
 ) -> None:
-    """Label the text of each JSON line. No store is used."""
-    from extractors.labelled import read_json_lines
+    """Label each JSON line's text, or each sentence of documents. No store is used."""
     from ontokeel import models
 
-    records = [record for _, record in read_json_lines(file)]
-    if not records:
-        raise OntokeelError(f"{file}: it is empty.")
-    texts = (record["text"] for record in records)
-    labelled = models.predict(texts, domain, extractor=extractor, model=model, encoder=encoder)
-    for record, text in zip(records, labelled, strict=True):
-        print_json(record | text.to_json())
+    for record in models.predict_file(
+        file, domain, extractor=extractor, model=model, encoder=encoder, pick=pick
+    ):
+        print_json(record)
 
 
 def evaluate(
@@ -63,29 +64,66 @@ def train(
     train: Annotated[
         list[Path], Option(metavar="FILE", help="Labelled text to learn from; may be repeated.")
     ],
-    dev: Annotated[
-        Path, Option(metavar="FILE", help="Other labelled text, to set the threshold on.")
-    ],
     out: Annotated[Path, Option(metavar="FOLDER", help="Where the model goes.")],
-    encoder: Annotated[
-        str,
+    dev: Annotated[
+        Path | None,
         Option(
-            metavar="NAME|FOLDER",
-            help="A BERT-like encoder, on the Hugging Face hub or in a folder.",
+            metavar="FILE",
+            help="Other labelled text, to stop and calibrate on. By default a tenth of --train.",
         ),
-    ] = "intfloat/e5-small-v2",
-    epochs: Annotated[int, Option(help="Passes over the text.")] = 8,
+    ] = None,
+    preset: Annotated[
+        str, Option(metavar="NAME", help="fast, accurate, paper-000, paper-001 or paper-002.")
+    ] = "fast",
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME|FOLDER", help="A BERT-like encoder, in place of the preset's."),
+    ] = None,
+    without: Annotated[
+        list[str] | None,
+        Option(metavar="PART", help="Switch a part of the preset off; may be repeated."),
+    ] = None,
+    epochs: Annotated[
+        int | None, Option(help="The most passes. By default, fewer for more text.")
+    ] = None,
     seed: Annotated[int, Option(help="For the order of the text and the first weights.")] = 0,
     form: options.Format = Form.table,
 ) -> None:
-    """Train a model for a domain, and print its scores on the dev text."""
+    """Train a model, and print its scores on the dev text. Run it again to resume."""
     from ontokeel import models
 
     with progress_bar() as progress:
         card = models.train(
-            train, dev, domain, out, encoder=encoder, epochs=epochs, seed=seed, progress=progress
+            train,
+            dev,
+            domain,
+            out,
+            preset=preset,
+            encoder=encoder,
+            without=without or (),
+            epochs=epochs,
+            seed=seed,
+            progress=progress,
         )
-    _print_scores(card.dev_scores, form)
+    _print_scores(card.dev_scores | {"training": card.training}, form)
+
+
+def new_ontology(
+    out: Annotated[Path, Argument(help="The Turtle file to write.")],
+    from_corpus: Annotated[
+        list[Path],
+        Option(
+            metavar="FILE", help="Labelled text, whose labels become the terms; may be repeated."
+        ),
+    ],
+    form: options.Format = Form.table,
+) -> None:
+    """Write an OWL file to start from."""
+    from ontokeel import models
+
+    models.new_ontology(out, from_corpus)
+    if form is Form.json:
+        print_json({"path": str(out)})
 
 
 def _print_scores(scores: dict[str, Any], form: Form) -> None:

@@ -1,6 +1,7 @@
 """Results on stdout, progress and messages on stderr. Users' text is never markup."""
 
 import json
+import logging
 import re
 import sys
 import time
@@ -32,6 +33,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in cells:
         table.add_row(*map(Text, row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+class Messages(logging.Handler):
+    """Shows the API's warnings."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
 
 
 def say(message: object) -> None:

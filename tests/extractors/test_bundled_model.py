@@ -8,10 +8,10 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 import ontokeel
-from extractors.hybrid import BUNDLED_MODELS
-from extractors.labelled import read_labelled
+from extractors.corpus import read_labelled
 from extractors.neural.card import Card
 from extractors.neural.checkpoint import TOKENIZER, WEIGHTS, encoder_file
+from extractors.opening import BUNDLED_MODELS
 from tests.conftest import ROOT
 
 MODEL = BUNDLED_MODELS / "flight-control"
@@ -133,7 +133,7 @@ def test_without_the_network_the_message_says_how_to_name_a_folder(project):
     (project.folder / "copy").mkdir()
     for name in (WEIGHTS, TOKENIZER):
         shutil.copyfile(
-            encoder_file(Card.read(MODEL).encoder, name), project.folder / "copy" / name
+            encoder_file(Card.read(MODEL).recipe.encoder, name), project.folder / "copy" / name
         )
     assert len(project.run(*command, "--encoder", "copy", **offline).json["relations"]) == 3
 

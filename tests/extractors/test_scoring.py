@@ -1,5 +1,5 @@
 from extractors.labelled import Labelled, Link, Mention
-from extractors.scoring import confidence_for_precision, score
+from extractors.scoring import confidence_for_precision, outcomes, score
 
 A, B, C = (Mention(at, at + 1, "Equipment") for at in range(3))
 
@@ -25,4 +25,4 @@ def test_the_threshold_is_the_lowest_confidence_that_keeps_the_precision(schema)
         (A, B, C),
         (Link(0, 1, "drive", 0.9), Link(0, 2, "drive", 0.7), Link(1, 2, "drive", 0.6)),
     )
-    assert confidence_for_precision(0.9, [ours], [gold], schema) == 0.7
+    assert confidence_for_precision(0.9, outcomes([ours], [gold], schema)[1]) == 0.7

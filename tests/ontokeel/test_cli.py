@@ -180,7 +180,7 @@ def test_terminal_output_shows_markup_and_control_codes_as_text(project):
         (("remove", "manuel.pdf"), "Did you mean manual.pdf"),
         (("export", "--to", "turtle", "no/folder.ttl"), "cannot be written"),
         (("diagnose", " "), "Give one alarm"),
-        (("predict", "manual.pdf", *DOMAIN), "manual.pdf"),
+        (("predict", "none.jsonl", *DOMAIN), "none.jsonl"),
     ],
 )
 def test_what_cannot_run_exits_2_with_its_cause(demo, arguments, cause):

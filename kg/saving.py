@@ -1,0 +1,27 @@
+"""Writing output so that what was there stays until the new is whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kg.errors import OntokeelError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives the place at which to make a file or a folder, which then takes the path's place."""
+    try:
+        # A device or a pipe, such as /dev/stdout, cannot be replaced.
+        if path.is_char_device() or path.is_fifo():
+            yield path
+            return
+        target = path.resolve()
+        with TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
+            draft = Path(scratch, target.name)
+            yield draft
+            if draft.is_dir() and target.is_dir():
+                target.rmdir()
+            draft.replace(target)
+    except OSError as error:
+        raise OntokeelError(f"{path}: it cannot be written: {error.strerror or error}.") from error
