@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
 
 from extractors.hybrid import HybridExtractor
 from extractors.labelled import Labelled
@@ -50,8 +49,6 @@ def train_model(
     `facts` is what the card should say of the data.
     """
     started = time.monotonic()
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     lexicon = Lexicon.learn(train, schema, recipe)
     card = _card(train, schema, recipe, Vocabulary(recipe, lexicon))
     vocabulary = Vocabulary(card.recipe, lexicon)

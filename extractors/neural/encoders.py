@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel
+from transformers import AutoModel, logging
 
 from extractors.neural.lexicon import Lexicon, split
 from kg.errors import OntokeelError
@@ -39,6 +39,8 @@ class Pretrained(nn.Module):
 
     def __init__(self, name: str, features: Mapping[str, int]) -> None:
         super().__init__()
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
         try:
             self.model = AutoModel.from_pretrained(
                 name,
