@@ -35,6 +35,9 @@ class Fitting:
         self._recipe = network.recipe
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         network.to(self._device)
+        # Else the gradients of indexing are summed in whatever order the threads reach them.
+        torch.set_deterministic_debug_mode("warn" if self._device.type == "cpu" else "default")
+        torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
         # Where the hardware lacks bfloat16 it is emulated, and slower than float32.
         self._in_bfloat16 = network.recipe.encoder is not None and _has_bfloat16(self._device)
         for layer in network.modules():
