@@ -8,9 +8,8 @@ import pyoxigraph as ox
 import rdflib
 from rdflib.plugins.sparql import prepareQuery
 
-from kg.draft import Draft, tally
+from kg.draft import Draft, Statement, tally
 from kg.literals import is_rewritten, written_form, written_literals
-from kg.rulebook import Statement
 from kg.terms import from_rdflib, to_rdflib
 from kg.vocabulary import LEDGER, RDFS, derived
 

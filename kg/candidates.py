@@ -6,10 +6,9 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from kg.draft import Draft, Record
+from kg.draft import Draft, Record, Statement
 from kg.facts import Result
 from kg.literals import from_fields, to_fields
-from kg.rulebook import Statement
 from kg.vocabulary import OK, RDF, XSD, derived
 
 _UNCERTAIN = "The extractor is uncertain: the confidence is too low, or the wording unclear."

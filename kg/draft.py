@@ -11,6 +11,8 @@ from kg.vocabulary import LEDGER, PRIVATE
 GraphName = ox.NamedNode | ox.DefaultGraph
 DEFAULT = ox.DefaultGraph()
 Record = dict[str, Any]
+Statement = tuple[Any, Any, Any]
+"""A triple of the store's terms."""
 
 
 class Draft:

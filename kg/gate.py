@@ -16,10 +16,10 @@ import pyoxigraph as ox
 from kg import conflicts
 from kg.accepted import AcceptedGraph, Pattern, View
 from kg.candidates import Candidate, Rank, fact_node
-from kg.draft import Draft
+from kg.draft import Draft, Statement
 from kg.facts import Result
 from kg.ledger import Ledger
-from kg.rulebook import Rulebook, Statement
+from kg.rulebook import Rulebook
 from kg.shapes import Shape, Triple, graph_of
 from kg.terms import from_rdflib, to_rdflib
 from kg.vocabulary import OK, PRIVATE, RDF

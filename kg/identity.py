@@ -12,9 +12,8 @@ from urllib.parse import quote, unquote
 import pyoxigraph as ox
 
 from kg import names
-from kg.draft import Draft, tally
+from kg.draft import Draft, Statement, tally
 from kg.facts import Named
-from kg.rulebook import Statement
 from kg.schema import Axioms
 from kg.vocabulary import ID, OK, RDF, RDFS, derived
 

@@ -11,10 +11,10 @@ import pyoxigraph as ox
 
 from kg import sources
 from kg.candidates import Candidate, decimal, fact_node
-from kg.draft import Draft, tally
+from kg.draft import Draft, Statement, tally
 from kg.facts import End, Named, Proposal, Source, Value
 from kg.identity import Identities, as_written, term_node
-from kg.rulebook import Rulebook, Statement
+from kg.rulebook import Rulebook
 from kg.sources import Proposals
 from kg.vocabulary import LEDGER, OK, PRIVATE, RDF, RDFS
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
 import pyoxigraph as ox
 import rdflib
 from rdflib import OWL, RDFS, SKOS, Graph, URIRef
 
 from kg.domains import Domain
+from kg.draft import Statement
 from kg.errors import did_you_mean
 from kg.facts import Result
 from kg.ontology import OK, Ontology, digest_of, graph_from
@@ -19,9 +19,6 @@ from kg.shapes import Shape, Shapes
 from kg.shapes_from_owl import shapes_from_owl
 from kg.terms import from_rdflib, to_rdflib
 from kg.vocabulary import RDF, SH, local_name
-
-Statement = tuple[Any, Any, Any]
-"""A triple of the store's terms."""
 
 _DECLARATIONS = (
     *(OWL.Class, RDFS.Class, rdflib.RDF.Property),

@@ -11,9 +11,8 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg.accepted import Pattern
-from kg.draft import Draft
+from kg.draft import Draft, Statement
 from kg.literals import from_fields, to_fields
-from kg.rulebook import Statement
 from kg.vocabulary import ID, PRIVATE, derived
 
 _ANY = PRIVATE.anything

@@ -194,6 +194,6 @@ def test_a_query_starts_without_the_heavy_libraries(demo):
     imports = subprocess.run(
         command, cwd=demo.folder, capture_output=True, text=True, check=True
     ).stderr
-    assert [
-        name for name in ("rdflib", "numpy", "pyshacl", "rich") if f"| {name}\n" in imports
-    ] == []
+    modules = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "pyoxigraph" in modules
+    assert modules.isdisjoint({"rdflib", "numpy", "pyshacl", "rich"})
