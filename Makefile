@@ -30,9 +30,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable ".[owl]"
 	@touch $@
 
 .venv/installed-with-extras: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[pdfminer,train,papers,dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[owl,pdfminer,train,papers,dev]"
 	@touch $@ .venv/installed

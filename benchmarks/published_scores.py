@@ -1,7 +1,8 @@
 """Train and score on the public data sets: published_scores.py DATA WORK RUN... [--test]
 
-A run is DATASET:PRESET:SEED, with :PART for each part to switch off. Models are kept in WORK, so a
-run that is there already is only scored. Without --test only dev scores are shown.
+A run is DATASET:PRESET:SEED, with :PART for each part to switch off, or :epochs=N.
+Models are kept in WORK, so a run that is there already is only scored.
+Without --test only dev scores are shown.
 """
 
 import json
@@ -23,8 +24,9 @@ DATASETS = {
 
 def prepared(dataset: str, data: Path, work: Path) -> Path:
     """The splits as JSON lines, and an ontology made from the labels of the training split."""
-    folder, (pattern, levels) = work / dataset, DATASETS[dataset]
+    folder = work / dataset
     if not folder.exists():
+        pattern, levels = DATASETS[dataset]
         folder.mkdir(parents=True)
         for split in ("train", "dev", "test"):
             records = [record for _, record in read_records(data / pattern.format(split))]
@@ -41,7 +43,7 @@ def trained(run: str, folder: Path) -> Path:
     if not (model / "usage.json").exists():
         options = {"domain": folder / "ontology.ttl", "out": model, "preset": preset, "seed": seed}
         options |= {split: folder / f"{split}.jsonl" for split in ("train", "dev")}
-        pairs = [*options.items(), *(("without", part) for part in without)]
+        pairs = [*options.items(), *(p.split("=") if "=" in p else ("without", p) for p in without)]
         command = [sys.executable, "-m", "ontokeel", "train", *(f"--{k}={v}" for k, v in pairs)]
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
         if status:

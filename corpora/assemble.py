@@ -43,7 +43,8 @@ def _public_text(record: dict[str, Any], data: Path) -> str:
 @cache
 def _source(path: Path, page: int | None) -> str:
     if page is None:
-        return path.read_bytes().decode()
+        # The narratives come in several encodings, so their offsets count bytes.
+        return path.read_bytes().decode("latin-1" if path.suffix == ".csv" else "utf-8")
     return str(_pdf(path)[page - 1].get_textpage().get_text_range())
 
 

@@ -12,6 +12,7 @@ from extractors.formats import Losses, read_records
 from extractors.labelled import Labelled, parse_labelled
 from kg.errors import OntokeelError
 from kg.schema import Schema
+from kg.scripts import Language, language_of
 
 _HELD_OUT = 0.1
 
@@ -42,10 +43,8 @@ class Corpus:
         return sum(_essence(text) in known for text in self.dev)
 
     @property
-    def is_chinese(self) -> bool:
-        """A Chinese character says about as much as four letters."""
-        letters = [letter for text in self.train for letter in text.text if letter.isalpha()]
-        return 5 * sum("\u3400" <= letter <= "\u9fff" for letter in letters) > len(letters)
+    def language(self) -> Language:
+        return language_of(" ".join(text.text for text in self.train))
 
     @property
     def is_cased(self) -> bool:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from pyoxigraph import Literal
 
 from extractors.labelled import Labelled
+from kg.scripts import HAN
 from kg.vocabulary import PREFIXES
 
 
@@ -57,7 +58,7 @@ def _names(labels: Sequence[str], taken: Collection[str]) -> dict[str, str]:
     """A prefixed name for each label, all different."""
     names: dict[str, str] = {}
     for label in labels:
-        name = ":" + re.sub(r"[^0-9A-Za-z_\u4e00-\u9fff]+", "_", _parts(label)[-1])
+        name = ":" + re.sub(f"[^0-9A-Za-z_{HAN}]+", "_", _parts(label)[-1])
         while name in taken or name in names.values():
             name += "_"
         names[label] = name

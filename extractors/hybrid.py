@@ -4,72 +4,97 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
-from extractors.labelled import Labelled, Link, Mention
+from extractors.labelled import DOUBTED, Labelled, Link, Mention
 from extractors.neural.calibration import calibrated
-from extractors.neural.model import Model
+from extractors.neural.model import Encoding, Model
+from extractors.neural.roles import with_roles
 from extractors.rules.acronyms import abbreviates, bracketed
 from extractors.rules.cues import Cues
 from extractors.rules.denial import is_denied
 from extractors.rules.english import is_jumble
+from extractors.rules.modality import Modalities
+from extractors.rules.pairs import PairRules
 from extractors.rules.phrases import Phrases
 from kg.schema import Schema
 
-_DOUBTED = 0.5
-"""The factor on the confidence of what one side found and the other has reason to doubt."""
+_RULES_ALONE = 0.2
+"""The chance of a relation that the network has all but ruled out, before the rules weigh in."""
+_RULES_ODDS = 3.0
 
 
 class RulesExtractor:
     """Serves an ontology that has no labelled text yet."""
 
     name = "rules"
-    min_confidence = 0.0
     notes: Sequence[str] = ()
 
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self._phrases = Phrases(schema, guess=True)
-        self._cues = Cues(schema)
+        self._cues, self._pairs, self._modalities = (
+            Cues(schema),
+            PairRules(schema),
+            Modalities(schema),
+        )
 
-    def label(self, texts: Sequence[str]) -> Iterator[Labelled]:
+    def min_confidence(self, text: str) -> float:
+        return 0.0
+
+    def label(self, texts: Sequence[str], cases: Sequence[str | None] = ()) -> Iterator[Labelled]:
         return map(self._label, texts)
 
     def _label(self, text: str) -> Labelled:
         mentions, acronyms = _with_acronyms(text, self._phrases.find(text), self._schema)
-        links = self._cues.find(text, mentions, {link.tail for link in acronyms})
-        stated = _stated(text, mentions, [*links, *acronyms], self._schema)
+        mentions = self._modalities.decided(text, mentions)
+        links = [
+            *self._cues.find(text, mentions, {link.tail for link in acronyms}),
+            *self._pairs.find(text, mentions),
+        ]
+        agreeing = {
+            (k.head, k.tail, k.label): k for k in self._modalities.agreeing(mentions, links[::-1])
+        }
+        stated = _stated(text, mentions, [*agreeing.values(), *acronyms], self._schema)
         return Labelled(text, tuple(mentions), tuple(sorted(stated)))
 
 
 class HybridExtractor:
     """The network finds mentions, the rules complete them, and the network relates them."""
 
-    def __init__(
-        self, schema: Schema, model: Model, name: str = "model", notes: Sequence[str] = ()
-    ) -> None:
-        self._schema, self._model, self._card = schema, model, model.card
-        self._phrases = Phrases(schema)
-        self.name, self.notes = name, notes
-        self.min_confidence = model.card.min_confidence
+    name = "model"
+    notes: Sequence[str] = ()
 
-    def label(self, texts: Sequence[str]) -> Iterator[Labelled]:
+    def __init__(self, schema: Schema, model: Model) -> None:
+        self._schema, self._model, self._card = schema, model, model.card
+        self._phrases, self._pairs, self._modalities = (
+            Phrases(schema),
+            PairRules(schema),
+            Modalities(schema),
+        )
+
+    def min_confidence(self, text: str) -> float:
+        return self._card.min_confidence
+
+    def label(self, texts: Sequence[str], cases: Sequence[str | None] = ()) -> Iterator[Labelled]:
         pool = ThreadPoolExecutor(_cores() if self._model.is_compiled else 1)
         try:
-            yield from pool.map(self._label, texts)
+            yield from with_roles(pool.map(self._label, texts), cases, self._card)
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _label(self, text: str) -> Labelled:
+    def _label(self, text: str) -> tuple[Labelled, list[float]]:
         encoding = self._model.encode(text)
         mentions, acronyms = _with_acronyms(
             text, self._joined(text, encoding.mentions), self._schema
         )
+        mentions = self._modalities.decided(text, mentions)
         by_rule = {
             end for link in acronyms for end in ((link.head, link.tail), (link.tail, link.head))
         }
         links = [
             self._weighed(text, mentions, link)
-            for link in self._model.relate(encoding, mentions)
+            for link in self._related(text, encoding, mentions)
             if (link.head, link.tail) not in by_rule
         ]
         stated = _stated(
@@ -79,17 +104,32 @@ class HybridExtractor:
         relations = (
             replace(k, confidence=calibrated(k.confidence, curves.relations)) for k in stated
         )
-        return Labelled(
+        labelled = Labelled(
             text,
             tuple(
                 replace(m, confidence=calibrated(m.confidence, curves.entities)) for m in mentions
             ),
             tuple(sorted(link for link in relations if link.confidence >= curves.floor)),
-            encoding.role,
         )
+        return labelled, encoding.roles
+
+    def _related(self, text: str, encoding: Encoding, mentions: Sequence[Mention]) -> list[Link]:
+        """The network's relations. Each that a pair rule gives too has its odds raised."""
+        agreeing = partial(self._modalities.agreeing, mentions)
+        links = {(k.head, k.tail): k for k in agreeing(self._model.relate(encoding, mentions))}
+        for link in agreeing(self._pairs.find(text, mentions)) if self._card.uses_rules else ():
+            learnt = links.get((link.head, link.tail), replace(link, confidence=_RULES_ALONE))
+            if learnt.label == link.label and (link.tail, link.head) not in links:
+                raised = _RULES_ODDS * learnt.confidence
+                links[link.head, link.tail] = replace(
+                    link, confidence=raised / (raised + 1 - learnt.confidence)
+                )
+        return list(links.values())
 
     def _joined(self, text: str, found: Sequence[Mention]) -> list[Mention]:
         """The network's mentions under the rules' classes, and the terms that it missed."""
+        if not self._card.uses_terms:
+            return [m for m in found if not self._phrases.is_vague(text[m.start : m.end])]
         mentions = [
             replace(mention, label=self._phrases.class_of(words) or mention.label)
             for span in found
@@ -97,13 +137,13 @@ class HybridExtractor:
             if not self._phrases.is_vague(words := text[mention.start : mention.end])
         ]
         missed = _clear_of(self._phrases.listed_terms(text), found)
-        return sorted([*mentions, *(replace(term, confidence=_DOUBTED) for term in missed)])
+        return sorted([*mentions, *(replace(term, confidence=DOUBTED) for term in missed)])
 
     def _weighed(self, text: str, mentions: Sequence[Mention], link: Link) -> Link:
         """A short form joins two names for good, so its letters must bear it out."""
         long, short = (text[m.start : m.end] for m in (mentions[link.head], mentions[link.tail]))
         if self._schema.relations[link.label].is_short_form and not abbreviates(short, long):
-            return replace(link, confidence=link.confidence * _DOUBTED)
+            return replace(link, confidence=link.confidence * DOUBTED)
         return link
 
 
@@ -138,10 +178,12 @@ def _stated(
     drops_denials: bool = True,
 ) -> Iterator[Link]:
     """The relations that the text does not deny, each no surer than its two mentions."""
-    trust = _DOUBTED if is_jumble(text) else 1
+    trust = DOUBTED if is_jumble(text) else 1
     for link in links:
         head, tail = mentions[link.head], mentions[link.tail]
-        can_be_denied = drops_denials and not schema.relations[link.label].is_short_form
+        # A forbidden act keeps its object and its condition: its modality says the rest.
+        is_act = head.modality or tail.modality
+        can_be_denied = drops_denials and not (is_act or schema.relations[link.label].is_short_form)
         if not (can_be_denied and is_denied(text, head, tail)):
             confidence = trust * link.confidence * min(head.confidence, tail.confidence)
             yield replace(link, confidence=confidence)

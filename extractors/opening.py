@@ -2,14 +2,19 @@
 
 import os
 from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from extractors.hybrid import HybridExtractor, RulesExtractor
 from extractors.labelled import Extractor
+from extractors.languages import ByLanguage
 from extractors.neural.card import CARD, Card
 from extractors.neural.model import Model
 from kg.errors import OntokeelError
+from kg.ontology import Ontology
 from kg.schema import Schema
+from kg.scripts import LANGUAGES
+from kg.vocabulary import local_name
 
 BUNDLED_MODELS = Path(__file__).parent / "models"
 
@@ -19,37 +24,54 @@ def open_extractor(
     kind: str = "hybrid",
     model: str | Path | None = None,
     encoder: str | None = None,
+    lang: str | None = None,
 ) -> Extractor:
-    """The rules, or the hybrid with the given model or the one bundled for the ontology."""
+    """The rules, or the hybrid with the given model or those bundled for the ontology."""
     if kind not in ("hybrid", "rules"):
         raise OntokeelError(f"{kind}: there is no such extractor. Choose hybrid or rules.")
+    if lang is not None and lang not in LANGUAGES:
+        raise OntokeelError(f"--lang is {lang}. Choose {' or '.join(LANGUAGES)}.")
     if kind == "rules":
         if model:
             raise OntokeelError("The rules extractor uses no model. Leave out --model.")
         return RulesExtractor(schema)
-    folder = Path(model) if model else _bundled_model(schema)
-    card = Card.read(folder)
+    folders = [Path(model)] if model else bundled_models(schema.ontology)
+    if not folders:
+        raise OntokeelError(
+            f"<{schema.ontology.iri}>: no model is bundled for this ontology. "
+            "Name one with --model DIR, or use its labels and cue words with --extractor rules."
+        )
+    cards = {folder: Card.read(folder) for folder in folders}
+    notes = [note for folder, card in cards.items() for note in _fit(folder, card, schema)]
+    encoder = encoder or os.environ.get("ONTOKEEL_ENCODER")
+    openers = {
+        language: partial(_hybrid, folder, schema, encoder)
+        for folder, card in cards.items()
+        for language in (card.recipe.language, *card.other_languages)
+    }
+    if lang and lang not in openers:
+        raise OntokeelError(f"--lang is {lang}, and the model was not trained on that language.")
+    name = folders[0].resolve().name if model else local_name(cards[folders[0]].ontology)
+    return ByLanguage(openers, f"model {name}", list(dict.fromkeys(notes)), lang)
+
+
+def bundled_models(ontology: Ontology) -> list[Path]:
+    cards = sorted(BUNDLED_MODELS.glob(f"*/{CARD}"))
+    return [card.parent for card in cards if Card.read(card.parent).ontology in ontology.includes]
+
+
+def _hybrid(folder: Path, schema: Schema, encoder: str | None) -> Extractor:
+    return HybridExtractor(schema, Model.open(folder, schema, encoder))
+
+
+def _fit(folder: Path, card: Card, schema: Schema) -> Iterator[str]:
     if schema.classes.keys().isdisjoint(card.classes):
         raise OntokeelError(
             f"{folder}: the model knows no class of this ontology. "
             f"It was trained for <{card.ontology}>."
         )
-    notes = [
-        *_drift("classes", schema.classes, card.classes),
-        *_drift("relations", schema.relations, card.relations),
-    ]
-    opened = Model.open(folder, schema, encoder or os.environ.get("ONTOKEEL_ENCODER"))
-    return HybridExtractor(schema, opened, f"model {folder.resolve().name}", notes)
-
-
-def _bundled_model(schema: Schema) -> Path:
-    for card in sorted(BUNDLED_MODELS.glob(f"*/{CARD}")):
-        if Card.read(card.parent).ontology in schema.ontology.includes:
-            return card.parent
-    raise OntokeelError(
-        f"<{schema.ontology.iri}>: no model is bundled for this ontology. "
-        "Name one with --model DIR, or use its labels and cue words with --extractor rules."
-    )
+    yield from _drift("classes", schema.classes, card.classes)
+    yield from _drift("relations", schema.relations, card.relations)
 
 
 def _drift(kind: str, now: Collection[str], trained: Collection[str]) -> Iterator[str]:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
+from statistics import fmean
 from typing import Any
 
 from extractors.labelled import Labelled, Link
@@ -44,10 +45,14 @@ class Scores:
     relations: Score
     by_class: dict[str, Score]
     by_relation: dict[str, Score]
+    roles: Score
+    """Every text that should have a role is given one, so its three rates are the accuracy."""
+    modalities: Score
+    """Of the acts whose span and class are right."""
 
     @property
     def mean_f1(self) -> float:
-        return (self.entities.f1 + self.relations.f1) / 2
+        return fmean([self.entities.f1, *(s.f1 for s in (self.relations, self.roles) if s.gold)])
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -55,6 +60,10 @@ class Scores:
             "relations": self.relations.to_json(),
             "by_class": {name: each.to_json() for name, each in self.by_class.items()},
             "by_relation": {name: each.to_json() for name, each in self.by_relation.items()},
+        } | {
+            name: {"accuracy": round(each.recall, 4), "support": each.gold}
+            for name, each in [("roles", self.roles), ("modalities", self.modalities)]
+            if each.gold
         }
 
 
@@ -65,7 +74,16 @@ def score(predicted: Sequence[Labelled], gold: Sequence[Labelled], schema: Schem
     relations, by_relation = _count(
         (_relations(ours, schema), _relations(theirs, schema)) for ours, theirs in pairs
     )
-    return Scores(entities, relations, by_class, by_relation)
+    roles = [ours.role == theirs.role for ours, theirs in pairs if theirs.role]
+    modalities = [
+        found.modality == true.modality
+        for ours, theirs in pairs
+        for found, true in product(ours.entities, theirs.entities)
+        if true.modality
+        and (found.start, found.end, found.label) == (true.start, true.end, true.label)
+    ]
+    shares = (Score(sum(each), len(each), len(each)) for each in (roles, modalities))
+    return Scores(entities, relations, by_class, by_relation, *shares)
 
 
 def outcomes(

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -12,7 +13,7 @@ from typing import Any
 import torch
 
 from extractors.hybrid import HybridExtractor
-from extractors.labelled import Labelled
+from extractors.labelled import Labelled, labelled_anew
 from extractors.neural.batches import Batches, role_of
 from extractors.neural.calibration import Calibration, fit_curve
 from extractors.neural.card import CARD, MODEL_FILES, Card
@@ -23,16 +24,20 @@ from extractors.neural.lexicon import Lexicon, split
 from extractors.neural.model import Model
 from extractors.neural.network import Network
 from extractors.neural.recipe import Recipe, sized
+from extractors.neural.roles import learn_order
 from extractors.neural.sessions import encoder_digest
 from extractors.neural.tokens import Vocabulary, word_span
 from extractors.rules.denial import is_denied
+from extractors.rules.pairs import PairRules
 from extractors.scoring import Scores, confidence_for_precision, outcomes, score
 from kg.schema import Schema
+from kg.scripts import language_of
 
 _PRECISION = 0.9
 _RARE = 0.01
 """The share of a corpus below which nesting, or a denied relation, is taken for a slip."""
-_QUANTISING_LOSS = 0.003
+_QUANTISING_LOSS = 0.005
+_NOISE = 0.002
 
 
 def train_model(
@@ -89,7 +94,12 @@ def _card(
         for text in train
         for link in text.relations
     ]
+    languages = Counter(language_of(text.text) for text in train)
     stating = {role_of(text) for text in train if text.relations}
+    roles = sorted({text.role for text in train if text.role})
+    if roles and recipe.is_compiled:
+        recipe = replace(recipe, gate=True)
+    gated = (roles or sorted(set(map(role_of, train)))) if recipe.gate else []
     return Card(
         ontology=schema.ontology.iri,
         classes={
@@ -99,7 +109,14 @@ def _card(
         },
         relations={name: each.iri for name, each in schema.relations.items() if name in relations},
         recipe=recipe,
-        roles={role: role in stating for role in sorted(set(map(role_of, train))) if recipe.gate},
+        other_languages=[
+            each
+            for each, n in languages.items()
+            if each != recipe.language and 10 * n >= len(train)
+        ],
+        roles={role: role in stating for role in gated},
+        role_order=learn_order(train, roles) if recipe.gate else {},
+        modal_classes=sorted({m.label for text in train for m in text.entities if m.modality}),
         drops_denials=sum(denied) <= _RARE * len(denied),
     )
 
@@ -145,10 +162,21 @@ def _saved(
 def calibrate(card: Card, folder: Path, dev: Sequence[Labelled], schema: Schema) -> Card:
     """Give a card its calibration, its threshold and its scores, all from the dev text."""
 
-    def predicted(card: Card) -> list[Labelled]:
-        card.write(folder)
-        return _predicted(Model.open(folder, schema), dev, schema)
+    card.write(folder)
+    model = Model.open(folder, schema)
 
+    def predicted(card: Card) -> list[Labelled]:
+        model.card = card
+        return _predicted(model, dev, schema)
+
+    card = replace(card, calibration=Calibration(), uses_terms=True, uses_rules=True)
+    helpers = {"uses_terms": bool(schema.terms), "uses_rules": bool(PairRules(schema))}
+    for switch in (name for name, is_there in helpers.items() if is_there):
+        without: dict[str, Any] = {switch: False}
+        on, off = (
+            score(predicted(c), dev, schema).mean_f1 for c in (card, replace(card, **without))
+        )
+        card = replace(card, **without) if off > on + _NOISE else card
     raw = predicted(replace(card, calibration=Calibration(floor=0)))
     entities, relations = outcomes(raw, dev, schema)
     card = replace(card, calibration=Calibration(fit_curve(entities), fit_curve(relations)))
@@ -161,7 +189,7 @@ def calibrate(card: Card, folder: Path, dev: Sequence[Labelled], schema: Schema)
 
 
 def _predicted(model: Model, texts: Sequence[Labelled], schema: Schema) -> list[Labelled]:
-    return list(HybridExtractor(schema, model).label([text.text for text in texts]))
+    return labelled_anew(HybridExtractor(schema, model), texts)
 
 
 def _scores(model: Model, dev: Sequence[Labelled], schema: Schema) -> Scores:

@@ -16,6 +16,12 @@ from kg.vocabulary import LEDGER, RDFS, derived
 Pattern = tuple[Any, Any, Any]
 
 
+def pattern_of(terms: Iterable[Any]) -> Pattern:
+    """One of rdflib's patterns, in the store's terms."""
+    subject, predicate, value = (None if term is None else from_rdflib(term) for term in terms)
+    return subject, predicate, value
+
+
 class AcceptedGraph:
     """Triples are counted, for many facts may entail one, and it stays while any of them does."""
 
@@ -74,7 +80,7 @@ class _Reads(rdflib.store.Store):
         self.seen: dict[Pattern, list[Statement]] = {}
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
-        pattern: Any = tuple(None if term is None else from_rdflib(term) for term in triple_pattern)
+        pattern = pattern_of(triple_pattern)
         # Superclasses are in the graph as types already, so there is no hierarchy to climb.
         if pattern[1] == RDFS.subClassOf:
             return

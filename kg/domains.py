@@ -1,7 +1,7 @@
 """The ontologies and shapes that a store remembers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.draft import Draft
 from kg.vocabulary import LEDGER, PREFIXES, PRIVATE, derived
@@ -20,11 +20,21 @@ class Domain:
     extra_shapes: dict[str, str]
     """Those that a user added to the ontology's own."""
     prefixes: dict[str, str]
+    queries: dict[str, list[str]]
+    """The competency questions by their local names: each in words, and in SPARQL."""
 
 
 def stored_domains(draft: Draft) -> Iterator[Domain]:
     for node in sorted(draft.objects(LEDGER, PRIVATE.domain, LEDGER), key=str):
         yield Domain(**draft.record(node))
+
+
+def in_place_of(stored: Iterable[Domain], domain: Domain) -> list[Domain]:
+    """The domains with one of them in another version, which keeps the shapes that users added."""
+    by_iri = {each.iri: each for each in stored}
+    if known := by_iri.pop(domain.iri, None):
+        domain = replace(domain, extra_digest=known.extra_digest, extra_shapes=known.extra_shapes)
+    return [*by_iri.values(), domain]
 
 
 def remember(draft: Draft, domains: Iterable[Domain]) -> None:
@@ -34,8 +44,13 @@ def remember(draft: Draft, domains: Iterable[Domain]) -> None:
         draft.add(LEDGER, PRIVATE.domain, node, LEDGER)
         draft.record(node).update(vars(domain))
         prefixes |= domain.prefixes
+        draft.record(PRIVATE.queries).update(domain.queries)
     # Apart from the domains, so that a query need not read whole ontologies.
     draft.record(PRIVATE.prefixes).update(prefixes)
+
+
+def saved_queries(draft: Draft) -> dict[str, list[str]]:
+    return draft.record(PRIVATE.queries)
 
 
 def prefixes_of(draft: Draft) -> dict[str, str]:

@@ -7,6 +7,8 @@ from typing import Any, Literal, get_args
 
 Status = Literal["accepted", "quarantined", "rejected"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+EVIDENCE_DETAILS = ("section", "article", "row", "sheet", "modality")
+"""The fields of evidence that are properties of the core by the same names."""
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,19 @@ class Evidence:
     scenario: str | None
     extractor: str
     confidence: float
+    section: str | None = None
+    article: str | None = None
+    row: int | None = None
+    sheet: str | None = None
+    modality: str | None = None
+    """That of the act which the fact is about, as this passage has it."""
 
     @property
     def place(self) -> str:
-        return f"{self.document}, page {self.page}" if self.page else self.document
+        within = (
+            f"row {self.row}" if self.row else self.article or (self.page and f"page {self.page}")
+        )
+        return ", ".join(map(str, filter(None, (self.document, self.sheet, within))))
 
     def __str__(self) -> str:
         return f"“{' '.join(self.quote.split())}” ({self.place})"
@@ -39,7 +50,11 @@ class Named:
     domain: str
     scope: str = ""
     long_form: str = ""
-    """What the same document says that the name stands for."""
+    """What the dictionary or the same document says that the name stands for."""
+    key: str = ""
+    """For an entity that is local to a case or a passage: what alone tells it from others."""
+    attributes: tuple["Attribute", ...] = ()
+    """What comes into the graph with it, as its class does: its case, position or modality."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +68,23 @@ class Value:
 
 End = Named | Value | str
 """The subject or object of a proposal. A `str` is an IRI."""
+Attribute = tuple[str, End]
+
+
+def end_to_json(end: End) -> Any:
+    if isinstance(end, str):
+        return end
+    fields = {name: value for name, value in vars(end).items() if value or name == "text"}
+    if isinstance(end, Named) and end.attributes:
+        fields["attributes"] = [[iri, end_to_json(value)] for iri, value in end.attributes]
+    return fields
+
+
+def end_from_json(record: Any) -> End:
+    if isinstance(record, str) or "class_iri" not in record:
+        return record if isinstance(record, str) else Value(**record)
+    attributes = tuple((iri, end_from_json(value)) for iri, value in record.get("attributes", ()))
+    return Named(**record | {"attributes": attributes})
 
 
 @dataclass(frozen=True)
@@ -64,14 +96,12 @@ class Proposal:
     certain: bool = True
 
     def to_json(self) -> dict[str, Any]:
-        return {key: getattr(part, "__dict__", part) for key, part in vars(self).items()}
+        ends = {"subject": end_to_json(self.subject), "object": end_to_json(self.object)}
+        return vars(self) | ends | {"evidence": vars(self.evidence)}
 
     @staticmethod
     def from_json(record: Mapping[str, Any]) -> "Proposal":
-        subject, value = (
-            end if isinstance(end, str) else Named(**end) if "class_iri" in end else Value(**end)
-            for end in (record["subject"], record["object"])
-        )
+        subject, value = map(end_from_json, (record["subject"], record["object"]))
         evidence = Evidence(**record["evidence"])
         return Proposal(subject, record["predicate"], value, evidence, record["certain"])
 
@@ -101,7 +131,8 @@ class Fact:
     """The surest first."""
 
     def __str__(self) -> str:
-        return f"{self.subject} {self.predicate} {self.object}"
+        triple = f"{self.subject} {self.predicate} {self.object}"
+        return f"{triple} [{self.modality}]" if self.modality else triple
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"evidence": [dict(vars(each)) for each in self.evidence]}
@@ -109,7 +140,7 @@ class Fact:
 
 @dataclass(frozen=True, order=True)
 class Result:
-    """One result of SHACL validation. Its terms are in N-Triples syntax, or empty."""
+    """One result of SHACL validation. Its terms are in Turtle without prefixes, or empty."""
 
     focus: str
     path: str
@@ -118,6 +149,10 @@ class Result:
     constraint: str
     shape: str
     message: str
+    messages: str = ""
+    """The shape's own, in all their languages, as a list of objects in Turtle."""
+    query: str = ""
+    """The SPARQL-based constraint that gave it."""
 
     @property
     def is_violation(self) -> bool:
@@ -126,11 +161,13 @@ class Result:
 
 @dataclass(frozen=True)
 class Finding:
-    """A validation result, with the fact that it put in quarantine if it did."""
+    """A validation result, with the fact that is to blame if there is one."""
 
     result: Result
     focus_label: str
     fact: Fact | None = None
+    document: str | None = None
+    """Where there is no fact: the file that describes the focus node."""
 
     def __str__(self) -> str:
         if self.fact is None:

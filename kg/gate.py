@@ -14,10 +14,11 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg import conflicts
-from kg.accepted import AcceptedGraph, Pattern, View
+from kg.accepted import AcceptedGraph, Pattern, View, pattern_of
 from kg.candidates import Candidate, Rank, fact_node
 from kg.draft import Draft, Statement
 from kg.facts import Result
+from kg.identity import is_local
 from kg.ledger import Ledger
 from kg.rulebook import Rulebook
 from kg.shapes import Shape, Triple, graph_of
@@ -53,11 +54,7 @@ class Gate:
 
     def has_targets(self, shape: Shape) -> bool:
         """Whether a shape has had anything to check in the accepted graph."""
-        patterns = [
-            *((None, RDF.type, from_rdflib(kind)) for kind in shape.classes),
-            *((None, from_rdflib(each), None) for each in shape.subjects_of | shape.objects_of),
-        ]
-        return bool(shape.nodes) or any(any(self._graph.match(*each)) for each in patterns)
+        return bool(shape.nodes) or self._matches_any(shape.target_patterns(None))
 
     def advice(self, entities: Iterable[ox.NamedNode]) -> Iterator[Result]:
         """Warnings about entities. They quarantine nothing."""
@@ -75,7 +72,8 @@ class Gate:
             self._graph.release(before.captions)
             self._graph.hold(after.captions)
             yield from self._losers.of(before.captions ^ after.captions)
-            if (before.class_iri, bool(before.captions)) != (after.class_iri, bool(after.captions)):
+            was, now = ((d.class_iri, bool(d.captions), d.attributes) for d in (before, after))
+            if was != now:
                 yield from self._ledger.facts_of(entity)
 
     def _try(self, nodes: Iterable[ox.NamedNode], worse_than: Rank | None = None) -> None:
@@ -130,9 +128,9 @@ class Gate:
             return []
         triples = self._entailed([fact.statement])
         for end in (subject, value):
-            if class_iri := self._ledger.identities.description(end).class_iri:
-                triples |= self._entailed([(end, RDF.type, ox.NamedNode(class_iri))])
-            else:
+            classes = self._ledger.identities.classes(end)
+            triples |= self._entailed((end, RDF.type, ox.NamedNode(iri)) for iri in classes)
+            if not self._ledger.identities.description(end).class_iri:
                 triples.update(self._graph.match(end, RDF.type, None))
         return self._shapes.validate_alone(
             _for_rdflib(triples), to_rdflib(subject), to_rdflib(value)
@@ -156,7 +154,7 @@ class Gate:
         types = frozenset(to_rdflib(kind) for *_, kind in self._graph.match(focus, RDF.type, None))
         read: list[Pattern] = []
         standing: list[Result] = []
-        for shape in [*self._shapes.broken_by_types(types), *self._targeting(focus, types)]:
+        for shape in [*self._shapes.broken_by_types(types), *self._targeting(node, types)]:
             view.seen.clear()
             results = [result for result in shape.validate(node, view) if result.is_violation]
             read += view.seen
@@ -169,16 +167,16 @@ class Gate:
 
     def _targeting(self, focus: Any, types: frozenset[Any]) -> Iterator[Shape]:
         for shape in self._shapes.contextual:
-            patterns = [
-                *((focus, from_rdflib(predicate), None) for predicate in shape.subjects_of),
-                *((None, from_rdflib(predicate), focus) for predicate in shape.objects_of),
-            ]
             if not shape.reads_only_types and (
                 shape.classes & types
-                or to_rdflib(focus) in shape.nodes
-                or any(any(self._graph.match(*pattern)) for pattern in patterns)
+                or focus in shape.nodes
+                or self._matches_any(shape.link_patterns(focus))
             ):
                 yield shape
+
+    def _matches_any(self, patterns: Iterable[tuple[Any, ...]]) -> bool:
+        """Asks the graph and not the view, which would read all of a hub's triples."""
+        return any(any(self._graph.match(*pattern_of(each))) for each in patterns)
 
     def _quarantine_losers(self, shape: Shape, focus: Any, results: Sequence[Result]) -> bool:
         list(shape.targeting(focus, self._view))
@@ -212,9 +210,9 @@ class Gate:
         """The accepted facts that put any of these triples in the graph."""
         nodes: set[ox.NamedNode] = set()
         for statement in statements:
-            if statement[1] in (RDF.type, OK.unitOf):
+            if statement[1] in (RDF.type, OK.unitOf) or is_local(statement[0].value):
                 nodes |= self._ledger.facts_of(statement[0])
-            else:
+            if statement[1] not in (RDF.type, OK.unitOf):
                 nodes.update(map(fact_node, self._rulebook.entailing(statement)))
         facts = (Candidate.at(self._draft, node) for node in nodes)
         return [f for f in facts if f.is_accepted and not self._triples(f).isdisjoint(statements)]

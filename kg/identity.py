@@ -1,10 +1,10 @@
 """Which entity a name means, and what the names of an entity say of it.
 
 An entity's IRI is `<domain>/<scope>/<term>`, with `/<unit>` after it for a numbered or sided unit.
+One that is local to a case or a passage has `@` and a digest of its key in place of the term.
 """
 
 import json
-import re
 from collections import Counter
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
@@ -13,12 +13,13 @@ import pyoxigraph as ox
 
 from kg import names
 from kg.draft import Draft, Statement, tally
-from kg.facts import Named
+from kg.facts import End, Named, Value
+from kg.literals import from_fields, to_fields
 from kg.schema import Axioms
+from kg.scripts import has_han
 from kg.vocabulary import ID, OK, RDF, RDFS, derived
 
 _NO_SCOPE = "-"
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,16 @@ class Description:
     class_iri: str | None = None
     captions: frozenset[Statement] = frozenset()
     """The label and the scope, which even an entity with only quarantined facts has."""
+    attributes: tuple[Statement, ...] = ()
 
 
 def term_node(named: Named, text: str) -> ox.NamedNode:
     """The IRI of a name's general term, before any acronym is resolved."""
-    scope = quote(named.scope, safe="") or _NO_SCOPE
-    term = quote(names.Name.of(text).term, safe="")
-    return ox.NamedNode(f"{ID}{quote(named.domain, safe='')}/{scope}/{term}")
+    return _node(named, quote(names.Name.of(text).term, safe=""))
+
+
+def is_local(iri: str) -> bool:
+    return iri.startswith(ID) and "/@" in iri
 
 
 def as_written(named: Named) -> ox.NamedNode:
@@ -68,14 +72,36 @@ class Identities:
             tally(self._draft.record(derived("long-forms", short)), f"{fact} {long.value}", weight)
 
     def entity(self, named: Named) -> ox.NamedNode:
+        if named.key:
+            digest = derived("", named.class_iri, named.key).value.rpartition("-")[2]
+            return _node(named, f"@{digest}")
         if named.long_form:
             general = _with_unit(term_node(named, named.long_form), named.long_form)
         else:
             general = self.meaning(term_node(named, named.text))
         return _with_unit(general, named.text)
 
+    def term(self, end: End) -> ox.NamedNode | ox.Literal:
+        if isinstance(end, Named):
+            return self.entity(end)
+        if isinstance(end, Value):
+            datatype = ox.NamedNode(end.datatype) if end.datatype else None
+            return ox.Literal(end.text, datatype=datatype, language=end.language)
+        return ox.NamedNode(end)
+
     def vote(self, entity: ox.NamedNode, named: Named, change: int) -> None:
         """Count a mention towards the class and the label of its entity and of its general term."""
+        if named.key:
+            values = [[iri, to_fields(self.term(value))] for iri, value in named.attributes]
+            self.count(
+                entity,
+                json.dumps([named.class_iri, named.text, *values], ensure_ascii=False),
+                change,
+            )
+            for _, value in named.attributes:
+                if isinstance(value, Named):
+                    self.vote(self.entity(value), value, change)
+            return
         self.count(entity, json.dumps([named.class_iri, names.label(named.text)]), change)
         if general := general_term(entity):
             label = names.label(names.split_unit(named.text)[0])
@@ -93,22 +119,37 @@ class Identities:
             self._descriptions[entity] = self._elected(entity)
         return self._descriptions[entity]
 
+    def classes(self, entity: ox.NamedNode | ox.Literal) -> list[str]:
+        """The class that the texts elect, or those that the ontology gives its own individual."""
+        if isinstance(entity, ox.Literal):
+            return []
+        elected = self.description(entity).class_iri
+        return [elected] if elected else self._axioms.classes_of(entity.value)
+
     def statements(self, entity: ox.NamedNode) -> list[Statement]:
         """An entity's class and general term, which enter the graph with its accepted facts."""
         description = self.description(entity)
-        statements: list[Statement] = []
-        if description.class_iri:
-            statements.append((entity, RDF.type, ox.NamedNode(description.class_iri)))
+        statements: list[Statement] = [
+            (entity, RDF.type, ox.NamedNode(iri)) for iri in self.classes(entity)
+        ]
         if description.captions and (general := general_term(entity)):
             statements += [(entity, OK.unitOf, general), *self.statements(general)]
+        for attribute in description.attributes:
+            statements += [attribute, *self.statements(attribute[2])]
         return statements
 
     def _elected(self, entity: ox.NamedNode) -> Description:
         counts = self._draft.record(derived("votes", entity))
         classes: Counter[str] = Counter()
         labels: Counter[str] = Counter()
-        for vote in (vote for vote in counts if vote.startswith("[")):
-            class_iri, label = json.loads(vote)
+        attributes: tuple[Statement, ...] = ()
+        for vote in sorted(
+            (vote for vote in counts if vote.startswith("[")), key=lambda v: (counts[v], v)
+        ):
+            class_iri, label, *values = json.loads(vote)
+            attributes = tuple(
+                (entity, ox.NamedNode(iri), from_fields(value)) for iri, value in values
+            )
             classes[class_iri] += counts[vote]
             labels[label] += counts[vote]
         if not labels:
@@ -116,17 +157,28 @@ class Identities:
 
         _, scope, term, *_ = map(unquote, entity.value.removeprefix(ID).split("/"))
         # The long form wins over the short one, and lower case over a text set in capitals.
-        label = min(
-            labels, key=lambda x: (names.Name.of(x).term != term, x.isupper(), -labels[x], x)
-        )
+        label, *others = labels
+        if others:
+            label = min(
+                labels, key=lambda x: (names.Name.of(x).term != term, x.isupper(), -labels[x], x)
+            )
         captions: set[Statement] = set()
         if RDFS.label.value not in counts:
-            language = "zh" if _CHINESE.search(label) else "en"
+            language = "zh" if has_han(label) else "en"
             captions.add((entity, RDFS.label, ox.Literal(label, language=language)))
         if scope != _NO_SCOPE:
             captions.add((entity, OK.scope, ox.Literal(scope)))
-        elected = self._axioms.narrow(min(classes, key=lambda c: (-classes[c], c)), label)
-        return Description(None if RDF.type.value in counts else elected, frozenset(captions))
+        elected = min(classes, key=lambda c: (-classes[c], c))
+        if not is_local(entity.value):
+            elected = self._axioms.narrow(elected, label)
+        return Description(
+            None if RDF.type.value in counts else elected, frozenset(captions), attributes
+        )
+
+
+def _node(named: Named, term: str) -> ox.NamedNode:
+    scope = quote(named.scope, safe="") or _NO_SCOPE
+    return ox.NamedNode(f"{ID}{quote(named.domain, safe='')}/{scope}/{term}")
 
 
 def _with_unit(general: ox.NamedNode, text: str) -> ox.NamedNode:

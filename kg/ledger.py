@@ -12,7 +12,7 @@ import pyoxigraph as ox
 from kg import sources
 from kg.candidates import Candidate, decimal, fact_node
 from kg.draft import Draft, Statement, tally
-from kg.facts import End, Named, Proposal, Source, Value
+from kg.facts import Named, Proposal, Source, Value
 from kg.identity import Identities, as_written, term_node
 from kg.rulebook import Rulebook
 from kg.sources import Proposals
@@ -106,6 +106,7 @@ class Ledger:
         for end, entity in [(proposal.subject, subject), (proposal.object, value)]:
             if isinstance(end, Named):
                 self.identities.vote(entity, end, change)
+            if isinstance(end, Named) and not end.key:
                 link(term_node(end, end.text), PRIVATE.namedIn, evidence, LEDGER)
         if predicate in (RDF.type, RDFS.label):
             self.identities.count(subject, predicate.value, change)
@@ -140,18 +141,11 @@ class Ledger:
         # A long form stands for itself, whatever other documents say.
         if isinstance(subject, Named) and self._defines(proposal):
             subject = as_written(subject).value
-        return self._term(subject), ox.NamedNode(proposal.predicate), self._term(proposal.object)
+        term = self.identities.term
+        return term(subject), ox.NamedNode(proposal.predicate), term(proposal.object)
 
     def _defines(self, proposal: Proposal) -> bool:
         return self._rulebook.axioms.is_short_form(proposal.predicate)
-
-    def _term(self, end: End) -> ox.NamedNode | ox.Literal:
-        if isinstance(end, Named):
-            return self.identities.entity(end)
-        if isinstance(end, Value):
-            datatype = ox.NamedNode(end.datatype) if end.datatype else None
-            return ox.Literal(end.text, datatype=datatype, language=end.language)
-        return ox.NamedNode(end)
 
 
 def _weight(proposal: Proposal) -> int:

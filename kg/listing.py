@@ -5,8 +5,9 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg import names
 from kg.draft import Draft
-from kg.facts import Evidence, Fact, Status
+from kg.facts import EVIDENCE_DETAILS, Evidence, Fact, Status
 from kg.vocabulary import OA, OK, PROV, RDF, RDFS, local_name
 
 _STATUSES: dict[ox.NamedNode, Status] = {
@@ -40,7 +41,7 @@ class Listing:
             object_iri=value.value if isinstance(value, ox.NamedNode) else None,
             status=_STATUSES[said[OK.status][0]],
             confidence=float(said[OK.confidence][0].value),
-            modality=None,
+            modality=evidence[0].modality or self._modality(subject, value),
             reasons=sorted(reason.value for reason in said.get(OK.reason, ())),
             evidence=evidence,
         )
@@ -51,6 +52,11 @@ class Listing:
             int(said[place].value) if place in said else None
             for place in (OK.page, OA.start, OA.end)
         )
+        details: dict[str, Any] = {
+            name: int(detail.value) if name == "row" else detail.value
+            for name in EVIDENCE_DETAILS
+            if (detail := said.get(getattr(OK, name))) is not None
+        }
         return Evidence(
             document=self.label(said[OA.hasSource]),
             page=page,
@@ -60,6 +66,14 @@ class Listing:
             scenario=self.label(said[OK.scenario]) if OK.scenario in said else None,
             extractor=self.label(said[PROV.wasAttributedTo]),
             confidence=float(said[OK.confidence].value),
+            **details,
+        )
+
+    def _modality(self, *ends: Any) -> str | None:
+        """That of a loaded act, whose evidence gives none."""
+        acts = (end for end in ends if isinstance(end, ox.NamedNode))
+        return min(
+            (m.value for act in acts for m in self._draft.objects(act, OK.modality)), default=None
         )
 
     def _said(self, node: ox.NamedNode) -> dict[Any, list[Any]]:
@@ -71,11 +85,12 @@ class Listing:
     def _label(self, term: ox.NamedNode | ox.Literal) -> str:
         if isinstance(term, ox.Literal):
             return term.value
-        labels = [
-            each for each in self._draft.objects(term, RDFS.label) if isinstance(each, ox.Literal)
-        ]
-        labels.sort(key=lambda label: (not (label.language or "en").startswith("en"), label.value))
-        return labels[0].value if labels else local_name(term.value)
+        labels = (
+            (each.language, each.value)
+            for each in self._draft.objects(term, RDFS.label)
+            if isinstance(each, ox.Literal)
+        )
+        return names.preferred(labels) or local_name(term.value)
 
 
 def reading_order(fact: Fact) -> tuple[str, ...]:

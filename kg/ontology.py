@@ -6,22 +6,29 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mode
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+from typing import Any
 
-from pyoxigraph import Triple
 from rdflib import OWL, RDF, SH, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from kg.errors import OntokeelError, did_you_mean
+from kg.imports import BASE, BUNDLED, locate
 from kg.rdf_files import read_rdf
-from kg.terms import to_rdflib
+from kg.terms import from_rdflib, to_rdflib
+from kg.text_files import read_text
 
-BASE = "https://w3id.org/ontokeel/"
 OK = Namespace(f"{BASE}core#")
 
-_PACKAGED = Path(__file__).parent / "bundled"
-_BUNDLED = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parent.parent
+_REMEDY = "Nothing is fetched: keep a copy beside the ontology, or name one in catalog-v001.xml."
+
+
+@dataclass(frozen=True)
+class MissingImport:
+    iri: str
+    wanted_by: Path
+
+    def __str__(self) -> str:
+        return f"{self.wanted_by.name} imports <{self.iri}>, which is not here. {_REMEDY}"
 
 
 @dataclass(frozen=True)
@@ -38,45 +45,52 @@ class Ontology:
     prefixes: dict[str, str]
     digest: str
     """Changes when any of the files does."""
+    files: list[Path]
+    """Its own, and then those that it imports."""
+    missing: list[MissingImport]
+
+    def file_at(self, iri: str) -> Path:
+        return _needed(iri, self.files[0])
 
 
 def bundled_domains() -> list[str]:
-    return sorted(
-        path.stem for path in (_BUNDLED / "ontology").glob("*.ttl") if path.stem != "core"
-    )
+    return sorted(path.stem for path in (BUNDLED / "ontology").glob("*.ttl") if path.stem != "core")
 
 
 def read_ontology(domain: str | Path) -> Ontology:
     """Read a bundled domain by its name, or an OWL file."""
     path = _domain_file(domain)
     graph, prefixes = read_graph(path)
-    own_terms = frozenset(graph.subjects(RDF.type))
-    # With no header it goes by its terms' namespace, which outlasts a renaming of the file.
-    namespaces = (re.sub(r"[#/][^#/]*$", "", t) for t in own_terms if isinstance(t, URIRef))
-    iri = min(map(str, graph.subjects(RDF.type, OWL.Ontology)), default=None) or mode(
-        sorted(namespaces) or [BASE]
-    )
-    files = [path]
-    seen: set[Node] = {URIRef(iri)}
-    while wanted := set(graph.objects(None, OWL.imports)) - seen:
-        seen |= wanted
-        for imported in (_locate(each, path) for each in sorted(map(str, wanted))):
-            more, more_prefixes = read_graph(imported)
+    own_terms, iri = frozenset(graph.subjects(RDF.type)), _iri_of(graph)
+    includes, files, missing = {iri}, [path], []
+    waiting = _imports(graph, path)
+    while waiting:
+        wanted, wanted_by = waiting.pop(0)
+        if wanted in includes:
+            continue
+        includes.add(wanted)
+        if (file := locate(wanted, path, wanted_by)) is None:
+            missing.append(MissingImport(wanted, wanted_by))
+        elif not any(map(file.samefile, files)):
+            more, more_prefixes = read_graph(file)
             graph += more
             prefixes = {name: ns for name, ns in more_prefixes.items() if name} | prefixes
-            files.append(imported)
+            files.append(file)
+            waiting += _imports(more, file)
 
-    for rule, query in sorted(graph.subject_objects(OK.query), key=str):
+    parts = []
+    for owner, query in sorted(graph.subject_objects(OK.query), key=str):
         if isinstance(query, URIRef):
-            files.append(_locate(str(query), path))
-            graph.set((rule, OK.query, Literal(files[-1].read_text(encoding="utf-8-sig"))))
-
+            parts.append(_needed(str(query), path))
+            graph.set((owner, OK.query, Literal(read_text(parts[-1]))))
     shapes = {}
     for name in sorted(map(str, graph.objects(None, SH.suggestedShapesGraph))):
-        files.append(_locate(name, path))
-        shapes[name] = read_graph(files[-1])[0]
-    includes = frozenset(map(str, seen))
-    return Ontology(iri, includes, graph, own_terms, shapes, prefixes, digest_of(files))
+        parts.append(_needed(name, path))
+        shapes[name] = read_graph(parts[-1])[0]
+    digest = digest_of([*files, *parts])
+    return Ontology(
+        iri, frozenset(includes), graph, own_terms, shapes, prefixes, digest, files, missing
+    )
 
 
 def read_graph(path: Path) -> tuple[Graph, dict[str, str]]:
@@ -85,11 +99,16 @@ def read_graph(path: Path) -> tuple[Graph, dict[str, str]]:
     return graph_from(triples), prefixes
 
 
-def graph_from(triples: Iterable[Triple]) -> Graph:
+def graph_from(triples: Iterable[Iterable[Any]]) -> Graph:
     graph = Graph(bind_namespaces="none")
     for subject, predicate, value in triples:
         graph.add((to_rdflib(subject), to_rdflib(predicate), to_rdflib(value)))
     return graph
+
+
+def as_n_triples(graph: Graph) -> str:
+    """Literals stay as they were written."""
+    return "".join(f"{' '.join(str(from_rdflib(term)) for term in triple)} .\n" for triple in graph)
 
 
 def digest_of(files: Iterable[Path]) -> str:
@@ -97,8 +116,8 @@ def digest_of(files: Iterable[Path]) -> str:
 
 
 def _domain_file(domain: str | Path) -> Path:
-    if domain in bundled_domains():
-        return _BUNDLED / "ontology" / f"{domain}.ttl"
+    if str(domain) in bundled_domains():
+        return BUNDLED / "ontology" / f"{domain}.ttl"
     if Path(domain).is_file():
         return Path(domain)
     raise OntokeelError(
@@ -107,16 +126,20 @@ def _domain_file(domain: str | Path) -> Path:
     )
 
 
-def _locate(iri: str, wanted_by: Path) -> Path:
-    if iri.startswith("file:"):
-        path = Path(url2pathname(urlsplit(iri).path))
-    else:
-        name = iri.removeprefix(BASE)
-        path = _BUNDLED / (name if name.startswith("shapes/") else f"ontology/{name}")
-        path = path.with_suffix(path.suffix or ".ttl")
-    if not iri.startswith(("file:", BASE)) or not path.is_file():
-        raise OntokeelError(
-            f"{wanted_by}: it needs <{iri}>, and nothing is fetched. Keep a copy beside the "
-            "ontology, and name that by a relative IRI, such as <parts.ttl>."
-        )
-    return path
+def _iri_of(graph: Graph) -> str:
+    """With no header it goes by its terms' namespace, which outlasts a renaming of the file."""
+    headers = [each for each in graph.subjects(RDF.type, OWL.Ontology) if isinstance(each, URIRef)]
+    if own := [each for each in headers if (None, OWL.imports, each) not in graph] or headers:
+        return str(max(sorted(own), key=lambda each: len(list(graph.predicates(each)))))
+    terms = (term for term in graph.subjects(RDF.type) if isinstance(term, URIRef))
+    return mode(sorted(re.sub(r"[#/][^#/]*$", "", term) for term in terms) or [BASE])
+
+
+def _imports(graph: Graph, file: Path) -> list[tuple[str, Path]]:
+    return [(iri, file) for iri in sorted(map(str, graph.objects(None, OWL.imports)))]
+
+
+def _needed(iri: str, wanted_by: Path) -> Path:
+    if path := locate(iri, wanted_by):
+        return path
+    raise OntokeelError(f"{wanted_by}: it needs <{iri}>, which is not here. {_REMEDY}")

@@ -1,38 +1,111 @@
-"""Parsing RDF files."""
+"""Parsing RDF files, and OWL files in whichever syntax Protégé saved them."""
 
+import hashlib
+import io
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from pyoxigraph import RdfFormat, Triple, parse
+from pyoxigraph import BlankNode, Quad, RdfFormat, Triple, parse
 
 from kg.errors import OntokeelError
+from kg.owl_syntaxes import as_rdf_xml
 from kg.text_files import read_text
 
+Parsed = tuple[list[Triple], dict[str, str]]
 
-def read_rdf(path: Path) -> tuple[list[Triple], dict[str, str]]:
-    """The triples of a file, from all its graphs, and the prefixes that it declares."""
+_ENDINGS = frozenset(".jsonld .n3 .nq .nt .ofn .omn .owl .owx .rdf .rdfs .trig .ttl".split())
+_OWL_XML = "{http://www.w3.org/2002/07/owl#}Ontology"
+_COMMENTS = r"(?:\s|#[^\n\r]*+)*+"
+_OPENINGS: dict[str, re.Pattern[str]] = {
+    "xml": re.compile(r"\s*<(?:[?!]|[\w:]+\s)"),
+    "ofn": re.compile(rf"{_COMMENTS}(?:Prefix|Ontology)\s*\("),
+    "omn": re.compile(rf"{_COMMENTS}(?:Prefix|Ontology):\s"),
+    "jsonld": re.compile(r"\s*(?:\[\s*)?\{\s*\""),
+}
+
+
+def read_rdf(path: Path, name: str | None = None) -> Parsed:
+    """The triples of a file, from all its graphs, and the prefixes that it declares.
+
+    Blank nodes get the same labels on every run. They are those of no other file, as told by
+    `name` or else by the content.
+    """
     text = read_text(path)
-    syntax = _syntax(path, text)
-    try:
-        parser = parse(text, syntax, base_iri=path.resolve().as_uri(), rename_blank_nodes=True)
-        return [quad.triple for quad in parser], dict(parser.prefixes)
-    except SyntaxError as error:
-        place = f"{path}:{error.lineno}" if error.lineno else path
-        raise OntokeelError(
-            f"{place}: this is not well-formed {syntax.name}: {error.msg}"
-        ) from error
+    triples, prefixes = _parsed(path, text)
+    stem = hashlib.blake2b((name or text).encode(errors="replace"), digest_size=5).hexdigest()
+    labels: dict[BlankNode, BlankNode] = {}
+
+    def labelled(term: Any) -> Any:
+        if isinstance(term, BlankNode):
+            return labels.setdefault(term, BlankNode(f"b{stem}n{len(labels)}"))
+        return term
+
+    return [Triple(labelled(s), p, labelled(o)) for s, p, o in triples], prefixes
 
 
 def is_rdf(path: Path) -> bool:
-    return path.suffix.lower() in {".jsonld", ".n3", ".nq", ".nt", ".owl", ".rdf", ".trig", ".ttl"}
+    return path.suffix.lower() in _ENDINGS
 
 
-def _syntax(path: Path, text: str) -> RdfFormat:
-    # Protégé names its files .owl, whatever the syntax.
-    if path.suffix.lower() == ".owl":
-        is_xml = text.lstrip().startswith(("<?xml", "<rdf:", "<!"))
-        return RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE
-    if syntax := RdfFormat.from_extension(path.suffix.lower().lstrip(".")):
-        return syntax
-    raise OntokeelError(
-        f"{path}: the name tells no RDF syntax. End it in .ttl, .nt, .nq, .trig, .rdf or .jsonld."
-    )
+def _parsed(path: Path, text: str) -> Parsed:
+    """Protégé names its files .owl whatever the syntax, so the opening says more than the name."""
+    opening = next((name for name, pattern in _OPENINGS.items() if pattern.match(text)), None)
+    if opening == "xml":
+        return _from_xml(path)
+    if opening in ("ofn", "omn"):
+        content = text.encode()
+        return _from_owl(path, content, opening, lambda at: content.count(b"\n", 0, at) + 1)
+    by_name = RdfFormat.from_extension(opening or path.suffix.lower().lstrip("."))
+    is_misnamed = by_name in (None, RdfFormat.RDF_XML, RdfFormat.N_TRIPLES)
+    return _from_rdf(path, text, RdfFormat.TURTLE if is_misnamed else by_name)
+
+
+def _from_xml(path: Path) -> Parsed:
+    from kg.xml_files import read_xml
+
+    xml = read_xml(path)
+    if xml.root.tag == _OWL_XML:
+        return _from_owl(path, xml.plain, "owx", xml.line_at)
+    base = path.resolve().as_uri()
+    try:
+        triples = _triples(parse(xml.plain, RdfFormat.RDF_XML, base_iri=base))
+    except SyntaxError as error:
+        # The parser gives no place for XML, but how far it has read does.
+        with suppress(SyntaxError):
+            _triples(parse(lines := _ByLine(xml.plain), RdfFormat.RDF_XML, base_iri=base))
+        raise _malformed(path, xml.line_at(lines.tell() - 1), RdfFormat.RDF_XML, error) from error
+    return triples, {prefix or "": iri for prefix, iri in xml.root.nsmap.items()}
+
+
+def _from_owl(
+    path: Path, content: bytes, syntax: Any, line_at: Callable[[int], int | None]
+) -> Parsed:
+    converted, prefixes = as_rdf_xml(path, content, syntax, line_at)
+    return _from_rdf(path, converted, RdfFormat.RDF_XML)[0], prefixes
+
+
+def _from_rdf(path: Path, text: str, syntax: Any) -> Parsed:
+    try:
+        parser = parse(text, syntax, base_iri=path.resolve().as_uri())
+        return _triples(parser), dict(parser.prefixes)
+    except SyntaxError as error:
+        raise _malformed(path, error.lineno, syntax, error) from error
+
+
+def _triples(quads: Iterable[Quad]) -> list[Triple]:
+    return [quad.triple for quad in quads]
+
+
+def _malformed(
+    path: Path, line: int | None, syntax: RdfFormat, error: SyntaxError
+) -> OntokeelError:
+    place = f"{path}:{line}" if line else path
+    return OntokeelError(f"{place}: this is not well-formed {syntax.name}: {error.msg}")
+
+
+class _ByLine(io.BytesIO):
+    def read(self, size: int | None = -1) -> bytes:
+        return self.readline(size)

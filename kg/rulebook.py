@@ -6,24 +6,21 @@ from pathlib import Path
 
 import pyoxigraph as ox
 import rdflib
-from rdflib import OWL, RDFS, SKOS, Graph, URIRef
+from rdflib import RDFS, SKOS, Graph
 
 from kg.domains import Domain
 from kg.draft import Statement
 from kg.errors import did_you_mean
 from kg.facts import Result
-from kg.ontology import OK, Ontology, digest_of, graph_from
+from kg.ontology import OK, Ontology, as_n_triples, digest_of, graph_from
 from kg.schema import Axioms
 from kg.shape_files import read_shapes
 from kg.shapes import Shape, Shapes
 from kg.shapes_from_owl import shapes_from_owl
-from kg.terms import from_rdflib, to_rdflib
-from kg.vocabulary import RDF, SH, local_name
+from kg.spelling import declared_in, own_namespaces
+from kg.terms import to_rdflib
+from kg.vocabulary import PREFIXES, RDF, SH, local_name
 
-_DECLARATIONS = (
-    *(OWL.Class, RDFS.Class, rdflib.RDF.Property),
-    *(OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty),
-)
 _ALWAYS_DECLARED = (
     *(rdflib.RDF.type, RDFS.label, RDFS.comment, RDFS.seeAlso),
     *(SKOS.prefLabel, SKOS.altLabel, SKOS.definition, SKOS.note),
@@ -41,15 +38,22 @@ class Rulebook:
         self._preferred = cache(self._preferred_to)
 
     @cached_property
-    def shapes(self) -> Shapes:
+    def shapes_graph(self) -> Graph:
         files = {
             name: text
             for domain in self._domains
             for name, text in (domain.shapes | domain.extra_shapes).items()
         }
-        written = _parsed(files.values())
-        written += shapes_from_owl(self.axioms)
-        return Shapes(written)
+        return _parsed(files.values()) + shapes_from_owl(self.axioms)
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self.shapes_graph, self.axioms.label)
+
+    @cached_property
+    def namespaces(self) -> set[str]:
+        """Those in which the ontologies define their own terms."""
+        return own_namespaces(self.axioms.graph, [domain.iri for domain in self._domains])
 
     def entailed(self, statement: Statement) -> Iterator[Statement]:
         """The statement, and its superclass, super-property, symmetric and inverse triples."""
@@ -86,7 +90,7 @@ class Rulebook:
         """No shape knows an undeclared term or a malformed value, and unchecked is not passed."""
         subject, predicate, value = statement
         term = (value if predicate == RDF.type else predicate).value
-        if term not in self._declared:
+        if term not in self._declared and not predicate.value.startswith(PREFIXES["column"]):
             hint = did_you_mean(local_name(term), map(local_name, self._declared))
             broken = SH.ClosedConstraintComponent, f"The ontology does not declare <{term}>.{hint}"
         elif predicate == RDF.type and isinstance(value, ox.Literal):
@@ -120,31 +124,31 @@ class Rulebook:
 def domain_of(ontology: Ontology, extra_shapes: Sequence[Path]) -> Domain:
     """An ontology and further shapes for it, in the form that a store remembers."""
     declared = _declared(ontology.graph)
-    extra = {path: _serialised(read_shapes(path, declared)) for path in extra_shapes}
+    extra = {path: as_n_triples(read_shapes(path, declared)) for path in extra_shapes}
     return Domain(
         iri=ontology.iri,
         digest=ontology.digest,
-        ontology=_serialised(ontology.graph),
-        shapes={name: _serialised(graph) for name, graph in ontology.shapes.items()},
+        ontology=as_n_triples(ontology.graph),
+        shapes={name: as_n_triples(graph) for name, graph in ontology.shapes.items()},
         extra_shapes={digest_of([path]): text for path, text in extra.items()},
         extra_digest=digest_of(extra_shapes),
         prefixes=ontology.prefixes,
+        queries={
+            local_name(each.iri): [each.words, each.query]
+            for each in Axioms(ontology.graph).competency_questions
+            if each.query
+        },
     )
 
 
 def extra_targets(domain: Domain) -> list[list[Shape]]:
     """For each file of shapes that a user added, the shapes in it that have targets."""
-    return [Shapes(_parsed([text])).targeted for text in domain.extra_shapes.values()]
+    return [Shapes(_parsed([text]), str).targeted for text in domain.extra_shapes.values()]
 
 
 def _declared(graph: Graph) -> frozenset[str]:
-    terms = {term for kind in _DECLARATIONS for term in graph.subjects(rdflib.RDF.type, kind)}
-    named = [term for term in terms if isinstance(term, URIRef) and term not in OK]
+    named = [term for term in declared_in(graph) if term not in OK]
     return frozenset(map(str, [*named, *_ALWAYS_DECLARED]))
-
-
-def _serialised(graph: Graph) -> str:
-    return "".join(f"{' '.join(str(from_rdflib(term)) for term in triple)} .\n" for triple in graph)
 
 
 def _parsed(texts: Iterable[str]) -> Graph:

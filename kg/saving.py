@@ -25,3 +25,17 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.replace(target)
     except OSError as error:
         raise OntokeelError(f"{path}: it cannot be written: {error.strerror or error}.") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode())
+
+
+def write_new(path: Path, text: str) -> None:
+    """For a file that people go on to edit, which is never ours to replace."""
+    try:
+        with path.open("xb") as file:
+            file.write(text.encode())
+    except OSError as error:
+        raise OntokeelError(f"{path}: {error.strerror}. Choose another name.") from error

@@ -11,8 +11,19 @@ from rdflib.term import Node
 
 from kg import names
 from kg.errors import OntokeelError
-from kg.ontology import BASE, OK, Ontology, bundled_domains, read_ontology
+from kg.imports import BASE
+from kg.ontology import OK, Ontology, bundled_domains, read_ontology
+from kg.owl import axioms_of, conjuncts, disjuncts
+from kg.scripts import has_han
+from kg.spelling import slips_of_ontology
 from kg.vocabulary import local_name
+
+_LABELS = (RDFS.label, SKOS.prefLabel)
+CLASSES = (OWL.Class, RDFS.Class)
+PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property)
+
+_DEFINING = re.compile(r"(?i)^(\w*natural\w*)?definition |IAO_0000115|IAO_0000600|elucidation")
+_ANYTHING = (OWL.Thing, RDFS.Resource)
 
 
 @dataclass(frozen=True)
@@ -24,11 +35,13 @@ class Relation:
     tails: frozenset[str]
     symmetric: bool
     is_short_form: bool
+    joins_like: bool
+    """Whether it holds only between mentions of one class."""
     cues: tuple[str, ...]
     inverse_cues: tuple[str, ...]
 
     def allows(self, head: str, tail: str) -> bool:
-        return head in self.heads and (head == tail if self.is_short_form else tail in self.tails)
+        return head in self.heads and (head == tail if self.joins_like else tail in self.tails)
 
 
 @dataclass(frozen=True)
@@ -38,6 +51,15 @@ class Term:
     spellings: tuple[str, ...]
     abbreviations: tuple[str, ...]
     class_iri: str | None
+    replacements: tuple[tuple[str, str], ...]
+    """The words that always mean it, each with the spelling that takes their place."""
+
+
+@dataclass(frozen=True)
+class CompetencyQuestion:
+    iri: str
+    words: str
+    query: str | None
 
 
 class Axioms:
@@ -55,9 +77,23 @@ class Axioms:
                 self.texts(term, SKOS.prefLabel) + self.texts(term, SKOS.altLabel),
                 self.texts(term, OK.abbreviation),
                 min(self.texts(term, OK.termClass), default=None),
+                tuple(self._replacements(term)),
             )
             for term in sorted(self.graph.subjects(RDF.type, OK.Term), key=str)
         ]
+
+    @cached_property
+    def competency_questions(self) -> list[CompetencyQuestion]:
+        nodes = sorted(self.graph.subjects(RDF.type, OK.CompetencyQuestion), key=str)
+        return [
+            CompetencyQuestion(str(n), self.label(n), min(self.texts(n, OK.query), default=None))
+            for n in nodes
+        ]
+
+    @cached_property
+    def disjoint_pairs(self) -> list[tuple[Node, Node]]:
+        stated = (each for each in axioms_of(self.graph) if each.predicate == OWL.disjointWith)
+        return sorted((each.subject, each.value) for each in stated)
 
     @cached_property
     def head_words(self) -> dict[tuple[str, ...], str]:
@@ -72,15 +108,51 @@ class Axioms:
 
     def labelled_things(self) -> Iterator[tuple[str, str]]:
         """Each label and synonym of a class or an individual, with the class that it names."""
-        classes = {c for c in self.graph.subjects(RDF.type, OWL.Class) if isinstance(c, URIRef)}
-        for owner in sorted(c for c in classes if c not in OK):
+        for owner in (each for each in self.named(*CLASSES) if each not in OK):
             for thing in (owner, *sorted(self.graph.subjects(RDF.type, owner), key=str)):
-                labels = (RDFS.label, SKOS.prefLabel, SKOS.altLabel)
-                for words in {
-                    self.label(thing),
-                    *(t for each in labels for t in self.texts(thing, each)),
-                }:
-                    yield words, str(owner)
+                yield from ((words, str(owner)) for words in self.wordings(thing))
+
+    def wordings(self, term: Node) -> tuple[str, ...]:
+        """Its labels in all languages, and its synonyms."""
+        labels = (text for each in (*_LABELS, SKOS.altLabel) for text in self.texts(term, each))
+        return tuple(dict.fromkeys([self.label(term), *labels]))
+
+    def definition(self, term: Node) -> str | None:
+        """By whichever property the ontology's community uses, or else its comment."""
+        for predicates in (self._defining, [RDFS.comment]):
+            texts = (text for each in predicates for text in self.graph.objects(term, each))
+            if found := names.preferred((getattr(t, "language", None), str(t)) for t in texts):
+                return found
+        return None
+
+    def named(self, *kinds: URIRef) -> list[URIRef]:
+        """The terms that are declared as any of these kinds."""
+        terms = {term for kind in kinds for term in self.graph.subjects(RDF.type, kind)}
+        return sorted(term for term in terms if isinstance(term, URIRef))
+
+    def parents(self, term: Node) -> list[URIRef]:
+        """The named classes directly above a class."""
+        above = {each for each in self._parents(term) if isinstance(each, URIRef)}
+        return sorted(above - {term, *_ANYTHING})
+
+    def bounds(self, property_iri: str, end: URIRef) -> list[Node]:
+        """What a property's `rdfs:domain` or `rdfs:range` is, also by inheritance and inverses."""
+        other_end = RDFS.range if end == RDFS.domain else RDFS.domain
+        return [
+            part
+            for implied, swapped in sorted(self.implied_properties(property_iri))
+            for bound in self.graph.objects(URIRef(implied), other_end if swapped else end)
+            for part in conjuncts(bound, self.graph)
+        ]
+
+    def classes_of(self, individual: str) -> list[str]:
+        """The classes that the ontology itself gives one of its individuals."""
+        kinds = self.graph.objects(URIRef(individual), RDF.type)
+        return sorted(
+            str(c)
+            for c in kinds
+            if (c, RDF.type, OWL.Class) in self.graph and isinstance(c, URIRef)
+        )
 
     def class_by_head_word(self, name: str) -> str | None:
         words = tuple(names.words(names.split_unit(name)[0].lower()))
@@ -101,24 +173,22 @@ class Axioms:
     def is_symmetric(self, property_iri: str) -> bool:
         return (property_iri, True) in self.implied_properties(property_iri)
 
-    def label(self, term: Node) -> str:
-        """The English label, else any label, else the words of the local name."""
-        labels = [
-            text for text in self.graph.objects(term, RDFS.label) if isinstance(text, Literal)
-        ]
-        labels.sort(key=lambda text: (not (text.language or "en").startswith("en"), str(text)))
+    def label(self, term: Node, language: str = "en") -> str:
+        """The label in the language, else in English, else any, else the local name's words."""
+        labels = (
+            (text.language, str(text))
+            for predicate in _LABELS
+            for text in self.graph.objects(term, predicate)
+            if isinstance(text, Literal)
+        )
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", local_name(str(term)))
-        return str(labels[0]) if labels else spaced.lower()
+        return names.preferred(labels, language) or spaced.lower()
+
+    def is_marked(self, term: Node, annotation: URIRef) -> bool:
+        return (term, annotation, Literal(True)) in self.graph
 
     def texts(self, subject: Node, predicate: URIRef) -> tuple[str, ...]:
         return tuple(sorted(map(str, self.graph.objects(subject, predicate))))
-
-    def members(self, expression: Node) -> list[Node]:
-        """The classes of a union, or the one class given."""
-        union = self.graph.value(expression, OWL.unionOf)
-        if union is None or isinstance(expression, URIRef):
-            return [expression]
-        return [member for part in self.graph.items(union) for member in self.members(part)]
 
     @cached_property
     def _term_classes(self) -> dict[str, list[str]]:
@@ -128,11 +198,44 @@ class Axioms:
                 classes.setdefault(names.key(spelling), []).append(str(term.class_iri))
         return classes
 
+    def _replacements(self, term: Node) -> Iterator[tuple[str, str]]:
+        preferred = {has_han(each): each for each in self.texts(term, SKOS.prefLabel)}
+        for written in self.texts(term, OK.replaces):
+            if meant := preferred.get(has_han(written)) or min(preferred.values(), default=None):
+                yield written, meant
+
     def _superclasses(self, class_iri: str) -> frozenset[str]:
         """The class itself and every named class above it."""
-        step = RDFS.subClassOf | OWL.equivalentClass | ~OWL.equivalentClass
-        above = self.graph.objects(URIRef(class_iri), step * "*")
-        return frozenset(str(c) for c in above if isinstance(c, URIRef) and c != OWL.Thing)
+        found, waiting = set(), [URIRef(class_iri)]
+        while waiting:
+            if (current := waiting.pop()) not in found:
+                found.add(current)
+                waiting += self.parents(current)
+        return frozenset(map(str, found - set(_ANYTHING)))
+
+    def _parents(self, term: Node) -> Iterator[Node]:
+        same = OWL.equivalentClass | ~OWL.equivalentClass
+        for parent in self.graph.objects(term, RDFS.subClassOf | same):
+            yield from conjuncts(parent, self.graph)
+        yield from self._unions.get(term, ())
+
+    @cached_property
+    def _defining(self) -> list[Node]:
+        names_of = {
+            each: f"{local_name(str(each))} {self.label(each)}"
+            for each in self.graph.predicates(unique=True)
+        }
+        return [each for each, name in names_of.items() if _DEFINING.search(name)]
+
+    @cached_property
+    def _unions(self) -> dict[Node, list[Node]]:
+        """For a class, those that are defined as a union of it with others."""
+        unions: dict[Node, list[Node]] = {}
+        lists = OWL.disjointUnionOf | OWL.equivalentClass / OWL.unionOf
+        for whole, members in self.graph.subject_objects(lists):
+            for member in self.graph.items(members):
+                unions.setdefault(member, []).append(whole)
+        return unions
 
     def _implied_properties(self, property_iri: str) -> frozenset[tuple[str, bool]]:
         """Each property that follows from this one, and whether subject and object swap."""
@@ -166,8 +269,8 @@ class Schema(Axioms):
     def __init__(self, ontology: Ontology) -> None:
         super().__init__(ontology.graph)
         self.ontology = ontology
-        self.classes = self._to_extract(OWL.Class, RDFS.Class)
-        properties = self._to_extract(OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property)
+        self.classes = self._to_extract(*CLASSES)
+        properties = self._to_extract(*PROPERTIES)
         self.relations = {
             name: self._relation(URIRef(iri))
             for name, iri in properties.items()
@@ -178,7 +281,7 @@ class Schema(Axioms):
     @staticmethod
     def load(domain: str | Path) -> "Schema":
         """Read a bundled domain by its name, or an OWL file."""
-        schema = Schema(read_ontology(domain))
+        schema = Schema(read_checked(domain))
         if not schema.classes:
             raise OntokeelError(f"{domain}: it declares no class. Is it an OWL ontology?")
         return schema
@@ -195,12 +298,7 @@ class Schema(Axioms):
         return max(above, key=lambda name: len(self.superclasses(self.classes[name])), default=None)
 
     def _to_extract(self, *kinds: URIRef) -> dict[str, str]:
-        declared = {
-            term
-            for kind in kinds
-            for term in self.graph.subjects(RDF.type, kind)
-            if isinstance(term, URIRef)
-        }
+        declared = set(self.named(*kinds))
         marked = declared.intersection(self.graph.subjects(OK.extract, Literal(True)))
         by_name: dict[str, str] = {}
         for iri in sorted(map(str, marked or declared & self.ontology.own_terms)):
@@ -215,23 +313,33 @@ class Schema(Axioms):
     def _relation(self, iri: URIRef) -> Relation:
         return Relation(
             iri=str(iri),
-            heads=self._classes_within(iri, RDFS.domain, RDFS.range),
-            tails=self._classes_within(iri, RDFS.range, RDFS.domain),
+            heads=self._classes_within(iri, RDFS.domain),
+            tails=self._classes_within(iri, RDFS.range),
             symmetric=self.is_symmetric(str(iri)),
             is_short_form=self.is_short_form(str(iri)),
-            cues=self.texts(iri, OK.cue) or (self.label(iri),),
+            joins_like=self.is_short_form(str(iri)) or self.is_marked(iri, OK.sameClass),
+            cues=self.texts(iri, OK.cue) or self.wordings(iri),
             inverse_cues=self.texts(iri, OK.inverseCue),
         )
 
-    def _classes_within(self, iri: URIRef, end: URIRef, other_end: URIRef) -> frozenset[str]:
+    def _classes_within(self, iri: URIRef, end: URIRef) -> frozenset[str]:
         bounds = [
-            {str(member) for member in self.members(bound)}
-            for implied, swapped in self.implied_properties(str(iri))
-            for bound in self.graph.objects(URIRef(implied), other_end if swapped else end)
-            if bound != OWL.Thing and all(isinstance(m, URIRef) for m in self.members(bound))
+            set(map(str, members))
+            for part in self.bounds(str(iri), end)
+            if (members := list(disjuncts(part, self.graph)))
+            if all(isinstance(each, URIRef) and each not in _ANYTHING for each in members)
         ]
         return frozenset(
             name
             for name, class_iri in self.classes.items()
             if all(bound & self.superclasses(class_iri) for bound in bounds)
         )
+
+
+def read_checked(domain: str | Path) -> Ontology:
+    """Read an ontology to work by. A mistyped term would switch a rule off, so it is refused."""
+    ontology = read_ontology(domain)
+    for slip in slips_of_ontology(ontology):
+        if slip.meant:
+            raise OntokeelError(slip.in_words(ontology.prefixes, ontology.files))
+    return ontology

@@ -2,38 +2,48 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain
 from pathlib import Path
 
 from pyshacl.entrypoints import meta_validate
-from rdflib import RDF, RDFS, SH, Graph, URIRef
+from rdflib import OWL, RDF, RDFS, SH, Graph, URIRef
+from rdflib.paths import MulPath
 from rdflib.plugins.sparql import prepareQuery
 from rdflib.term import Node
 
 from kg.errors import OntokeelError, did_you_mean
 from kg.ontology import read_graph
+from kg.spelling import iris_in, namespace, short, standard_slips
 from kg.vocabulary import local_name
 
-_SHACL_TERMS = frozenset(
-    # rdflib leaves out the names that Python reserves.
-    map(str, [*dir(SH), *(SH[name] for name in ("and", "class", "in", "not", "or"))])
-)
-_ADVANCED = (SH.target, SH.rule, SH.expression, SH.js)
+_ADVANCED = (SH.target, SH.rule, SH.expression, SH.js, SH.entailment)
 
 
 def read_shapes(path: Path, declared: Collection[str]) -> Graph:
     """`declared` holds the classes and properties of the ontologies that the shapes are for."""
     graph, _ = read_graph(path)
-    for fault in _faults(graph, declared):
+    for fault in chain(faults_of(graph), _misfits(graph, declared)):
         raise OntokeelError(f"{path}: {fault}")
     return graph
 
 
-def _faults(graph: Graph, declared: Collection[str]) -> Iterator[str]:
-    used = {str(term) for triple in graph for term in triple if isinstance(term, URIRef)}
-    for term in sorted(used - _SHACL_TERMS - {str(SH)}):
-        if term.startswith(str(SH)):
-            hint = did_you_mean(local_name(term), map(local_name, _SHACL_TERMS))
-            yield f"sh:{local_name(term)} is no SHACL term, so it would check nothing.{hint}"
+def terms_of(shapes: Graph) -> set[str]:
+    """The classes and properties that shapes look for in data."""
+    paths = (
+        term
+        for used in shapes.objects(None, SH.path | SH["class"] | SH.equals | SH.disjoint)
+        for term in ([used] if isinstance(used, URIRef) else shapes.cbd(used).objects())
+    )
+    terms = (*_targets(shapes), *paths)
+    return {str(term) for term in terms if isinstance(term, URIRef) and term != RDF.nil}
+
+
+def faults_of(graph: Graph) -> Iterator[str]:
+    """What makes shapes ill-formed, or leaves a part of them unread."""
+    for slip in standard_slips(iris_in(graph)):
+        if str(SH) in (namespace(slip.written), namespace(slip.meant or "")):
+            hint = f" Did you mean {short(slip.meant, {})}?" if slip.meant else ""
+            yield f"{short(slip.written, {})} is no SHACL term, so it would check nothing.{hint}"
     for feature in _ADVANCED:
         if (None, feature, None) in graph:
             yield f"sh:{local_name(feature)} is beyond SHACL Core and SHACL-SPARQL."
@@ -46,26 +56,27 @@ def _faults(graph: Graph, declared: Collection[str]) -> Iterator[str]:
         )
         yield f"a shape is ill-formed{''.join(f' at sh:{p}' for p in paths[:1])}: {messages[0]}"
     yield from _faults_in_text(graph)
-
-    targets: set[Node] = {
-        *graph.objects(None, SH.targetClass | SH.targetSubjectsOf | SH.targetObjectsOf),
-        *graph.subjects(RDF.type, RDFS.Class),
-    }
-    if not targets and (None, SH.targetNode, None) not in graph:
-        yield "no shape in it has a target, such as sh:targetClass, so it would check nothing."
+    counting = graph.subjects(SH.qualifiedMinCount | SH.qualifiedMaxCount)
+    if any(not graph.value(shape, SH.path) for shape in counting):
+        yield "a qualified count stands on a shape without sh:path, so it would check nothing."
     for named in sorted(graph.objects(None, SH.node | SH.property | SH["not"]), key=str):
         if isinstance(named, URIRef) and (named, None, None) not in graph:
             yield f"<{named}> is used as a shape, but the file does not define it."
-    paths_used = [
-        term
-        for used in graph.objects(None, SH.path | SH["class"] | SH.equals | SH.disjoint)
-        for term in ([used] if isinstance(used, URIRef) else graph.cbd(used).objects())
-        if term != RDF.nil
-    ]
-    for term in sorted({str(t) for t in (*targets, *paths_used) if isinstance(t, URIRef)}):
-        if term not in declared:
-            hint = did_you_mean(term, declared)
-            yield f"the ontology does not declare <{term}>, so no data can match it.{hint}"
+
+
+def _misfits(graph: Graph, declared: Collection[str]) -> Iterator[str]:
+    if not _targets(graph) and (None, SH.targetNode, None) not in graph:
+        yield "no shape in it has a target, such as sh:targetClass, so it would check nothing."
+    for term in sorted(terms_of(graph).difference(declared)):
+        hint = did_you_mean(term, declared)
+        yield f"the ontology does not declare <{term}>, so no data can match it.{hint}"
+
+
+def _targets(graph: Graph) -> set[Node]:
+    return {
+        *graph.objects(None, SH.targetClass | SH.targetSubjectsOf | SH.targetObjectsOf),
+        *graph.subjects(RDF.type, RDFS.Class),
+    }
 
 
 def _faults_in_text(graph: Graph) -> Iterator[str]:
@@ -74,11 +85,14 @@ def _faults_in_text(graph: Graph) -> Iterator[str]:
             re.compile(str(pattern))
         except re.error as error:
             yield f"the sh:pattern {pattern} is no regular expression: {error}."
-    prefixes = {
-        str(prefix): str(graph.value(declaration, SH.namespace))
-        for declaration, prefix in graph.subject_objects(SH.prefix)
-    }
-    for query in graph.objects(None, SH.select | SH.ask):
+    for owner, query in graph.subject_objects(SH.select | SH.ask):
+        holders = list(graph.objects(owner, SH.prefixes / MulPath(OWL.imports, "*")))
+        holders += graph.subjects(RDF.type, OWL.Ontology) if holders else ()
+        prefixes = {
+            str(graph.value(declaration, SH.prefix)): str(graph.value(declaration, SH.namespace))
+            for holder in holders
+            for declaration in graph.objects(holder, SH.declare)
+        }
         try:
             prepareQuery(str(query), initNs=prefixes)
         # rdflib raises a bare Exception for an undeclared prefix.

@@ -1,5 +1,6 @@
 """SHACL shapes, run by pySHACL one node at a time."""
 
+import logging
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,13 +10,20 @@ from pyshacl.errors import ReportableRuntimeError
 from pyshacl.pytypes import SHACLExecutor
 from pyshacl.shapes_graph import ShapesGraph
 from rdflib import OWL, RDF, RDFS, SH, BNode, Graph, Literal, URIRef
+from rdflib.paths import MulPath
 from rdflib.term import Node
 
 from kg.errors import OntokeelError
 from kg.facts import Result
+from kg.owl import Naming
+from kg.shape_results import Wording
 from kg.terms import from_rdflib
 
+# What it would log about a shape is among the faults that shape_files gives.
+logging.getLogger("pyshacl.shapes_graph").disabled = True
+
 Triple = tuple[Node, Node, Node]
+_Pattern = tuple[Node | None, Node, Node | None]
 
 _TARGETS = (SH.targetClass, SH.targetSubjectsOf, SH.targetObjectsOf, SH.targetNode)
 _DESCRIPTIVE = {
@@ -27,7 +35,7 @@ _DESCRIPTIVE = {
     SH.description,
     SH.severity,
 }
-_ON_THE_NODE_ITSELF = {SH["class"], SH.datatype, SH.nodeKind}
+_ON_THE_NODE_ITSELF = {SH["class"], SH.datatype, SH.nodeKind, SH.minInclusive, SH.maxInclusive}
 _LISTS = {SH["or"], SH["and"], SH.xone}
 _FOCUS, _VALUE = URIRef("urn:ontokeel:focus"), URIRef("urn:ontokeel:value")
 
@@ -37,37 +45,53 @@ class Shape:
     """A shape that has targets."""
 
     engine: Any
+    wording: Wording
     classes: frozenset[Node]
     subjects_of: frozenset[Node]
     objects_of: frozenset[Node]
     nodes: frozenset[Node]
     reads_only_types: bool
 
+    def target_patterns(self, focus: Node | None) -> list[_Pattern]:
+        return [*((focus, RDF.type, kind) for kind in self.classes), *self.link_patterns(focus)]
+
+    def link_patterns(self, focus: Node | None) -> list[_Pattern]:
+        return [
+            *((focus, predicate, None) for predicate in self.subjects_of),
+            *((None, predicate, focus) for predicate in self.objects_of),
+        ]
+
     def targeting(self, focus: Node, graph: Graph) -> Iterator[Triple]:
         """The triples that make a node one of this shape's targets."""
-        for target in self.classes:
-            yield from graph.triples((focus, RDF.type, target))
-        for predicate in self.subjects_of:
-            yield from graph.triples((focus, predicate, None))
-        for predicate in self.objects_of:
-            yield from graph.triples((None, predicate, focus))
+        for pattern in self.target_patterns(focus):
+            yield from graph.triples(pattern)
 
     def targets(self, focus: Node, graph: Graph) -> bool:
         return focus in self.nodes or any(self.targeting(focus, graph))
 
     def validate(self, focus: Node, graph: Graph) -> list[Result]:
+        return sorted(set(self.validate_all([focus], graph)))
+
+    def focus_nodes(self, graph: Graph) -> set[Node]:
+        return set(self.engine.focus_nodes(graph))
+
+    def validate_all(self, nodes: Collection[Node], graph: Graph) -> list[Result]:
         try:
-            _, reports = self.engine.validate(SHACLExecutor(), graph, focus=[focus])
+            _, reports = self.engine.validate(SHACLExecutor(), graph, focus=nodes)
         except ReportableRuntimeError as error:
             raise _faulty(error) from error
-        return sorted({_result(node, triples, self.engine.node) for _, node, triples in reports})
+        except NotImplementedError as error:
+            raise OntokeelError(f"A shape cannot be run: {error}") from error
+        return [self.wording.result(node, triples) for _, node, triples in reports]
 
 
 class Shapes:
     """Sorted by what they must see, so that the gate runs each no more often than it has to."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, name: Naming) -> None:
+        """`name` gives the words for a class or a property, in a result's message."""
+        _bring_in_line(graph)
+        self._graph, self._wording = graph, Wording(graph, name)
         try:
             engines = sorted(ShapesGraph(graph).shapes, key=lambda engine: str(engine.node))
         except ReportableRuntimeError as error:
@@ -123,19 +147,17 @@ class Shapes:
         classes, subjects_of, objects_of, nodes = (
             frozenset(self._graph.objects(engine.node, target)) for target in _TARGETS
         )
-        if {RDFS.Class, OWL.Class} & set(self._graph.objects(engine.node, RDF.type)):
-            classes |= {engine.node}
+        classes |= set(engine.implicit_class_targets())
         if engine.deactivated or not (classes or subjects_of or objects_of or nodes):
             return None
         only_types = not (subjects_of or objects_of or nodes) and self._is_local(
             engine.node, _TARGETS
         )
-        return Shape(engine, classes, subjects_of, objects_of, nodes, only_types)
+        return Shape(engine, self._wording, classes, subjects_of, objects_of, nodes, only_types)
 
     def _concerns_one_triple(self, shape: Shape) -> bool:
         node = shape.engine.node
-        # pySHACL's own messages would name the stand-ins.
-        if shape.classes or shape.nodes or (node, SH.message, None) not in self._graph:
+        if shape.classes or shape.nodes:
             return False
         if (path := self._graph.value(node, SH.path)) is not None:
             is_own = shape.subjects_of == {path} and not shape.objects_of
@@ -168,27 +190,14 @@ def graph_of(triples: Iterable[Triple]) -> Graph:
     return graph
 
 
-def _result(node: Node, triples: Iterable[tuple[Node, Node, Any]], outer_shape: Node) -> Result:
-    said: dict[Node, list[Node]] = {}
-    for subject, predicate, value in triples:
-        if subject == node:
-            said.setdefault(predicate, []).append(value[1] if isinstance(value, tuple) else value)
-
-    def named(predicate: Node, *otherwise: Node) -> str:
-        nodes = [*said.get(predicate, ()), *otherwise]
-        return next((_term(each) for each in nodes if not isinstance(each, BNode)), "")
-
-    messages = said.get(SH.resultMessage, [])
-    english = [text for text in messages if getattr(text, "language", None) in (None, "en")]
-    return Result(
-        focus=named(SH.focusNode),
-        path=named(SH.resultPath),
-        value=named(SH.value),
-        severity=named(SH.resultSeverity),
-        constraint=named(SH.sourceConstraintComponent),
-        shape=named(SH.sourceShape, outer_shape),
-        message=min(map(str, english or messages), default="A shape's constraint is not met."),
-    )
+def _bring_in_line(shapes: Graph) -> None:
+    """Reword the two things that pySHACL reads otherwise than the specification."""
+    for holder in set(shapes.objects(None, SH.prefixes)):
+        for declaration in list(shapes.objects(holder, MulPath(OWL.imports, "+") / SH.declare)):
+            shapes.add((holder, SH.declare, declaration))
+    for shape, value in list(shapes.subject_objects(SH.uniqueLang)):
+        if str(value) == "1":
+            shapes.remove((shape, SH.uniqueLang, value))
 
 
 def _term(node: Node) -> str:

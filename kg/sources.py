@@ -7,7 +7,7 @@ import pyoxigraph as ox
 
 from kg.candidates import decimal
 from kg.draft import Draft, tally
-from kg.facts import Proposal, Source
+from kg.facts import EVIDENCE_DETAILS, Proposal, Source
 from kg.vocabulary import OA, OK, PROV, RDF, RDFS, derived
 
 Proposals = dict[ox.NamedNode, Proposal]
@@ -72,13 +72,14 @@ def write_evidence(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> None
     draft.add(node, OA.hasSource, document_node(evidence.document))
     draft.add(node, OA.exact, ox.Literal(evidence.quote))
     draft.add(node, OK.confidence, decimal(evidence.confidence))
-    for predicate, number in [
+    for predicate, detail in [
         (OK.page, evidence.page),
         (OA.start, evidence.start),
         (OA.end, evidence.end),
+        *((getattr(OK, name), getattr(evidence, name)) for name in EVIDENCE_DETAILS),
     ]:
-        if number is not None:
-            draft.add(node, predicate, ox.Literal(number))
+        if detail is not None:
+            draft.add(node, predicate, ox.Literal(detail))
     for predicate, shared in _share(draft, proposal, +1):
         draft.add(node, predicate, shared)
 

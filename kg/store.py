@@ -8,11 +8,13 @@ that they opened.
 import json
 import os
 import shutil
+import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from threading import Lock
+from typing import Generic, TypeVar
 
 import portalocker
 import pyoxigraph as ox
@@ -44,6 +46,10 @@ class Store:
             f"{self.folder}: there is no store here. Name one with --store, or make one with "
             f"`ontokeel extract`.{did_you_mean(self.folder.name, neighbours)}"
         )
+
+    def stamp(self) -> tuple[int, int]:
+        """Differs after any change, also if the store was deleted and made anew."""
+        return self.must_exist(), (self.folder / _MANIFEST).stat().st_mtime_ns
 
     @contextmanager
     def snapshot(self) -> Iterator[ox.Store]:
@@ -143,6 +149,25 @@ class Store:
 
     def _failure(self, what: str, error: Exception) -> OntokeelError:
         return OntokeelError(f"{self.folder}: the store could not be {what}: {error}")
+
+
+class Standing(Generic[_T]):
+    """Something slow to make of a store, kept with its snapshot until the store changes."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._lock, self._lease = store, Lock(), ExitStack()
+        self._kept: tuple[object, _T] | None = None
+        weakref.finalize(self, self._lease.close)
+
+    @contextmanager
+    def of(self, make: Callable[[ox.Store], _T]) -> Iterator[_T]:
+        with self._lock:
+            stamp = self._store.stamp()
+            if self._kept is None or self._kept[0] != stamp:
+                self._kept = None
+                self._lease.close()
+                self._kept = stamp, make(self._lease.enter_context(self._store.snapshot()))
+            yield self._kept[1]
 
 
 def is_store(folder: Path) -> bool:

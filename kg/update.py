@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kg import sources
 from kg.candidates import Candidate
-from kg.domains import Domain, remember, stored_domains
+from kg.domains import Domain, in_place_of, remember, stored_domains
 from kg.draft import Draft
 from kg.facts import Fact, Finding, Outcome, Result, Source
 from kg.gate import Gate
@@ -31,10 +31,8 @@ def update(
     entering = list(new)
     if domain is not None:
         known = stored.get(domain.iri)
-        if known and keep_extra_shapes:
-            domain = replace(
-                domain, extra_digest=known.extra_digest, extra_shapes=known.extra_shapes
-            )
+        if keep_extra_shapes:
+            domain = in_place_of(stored.values(), domain)[-1]
         if not known or (known.digest, known.extra_digest) != (domain.digest, domain.extra_digest):
             replaced = {*removed, *(source.document for source in new)}
             entering += [
@@ -62,6 +60,12 @@ def update(
         is_idle = any(not any(map(gate.has_targets, file)) for file in extra_targets(domain))
         outcome = replace(outcome, has_idle_shapes=is_idle)
     return draft, outcome
+
+
+def regated(base: ox.Store, domain: Domain) -> ox.Store:
+    """The store as it would be under a version of one of its domains. Nothing is written."""
+    draft, _ = update(base, domain=domain)
+    return base if draft.base is not None else draft.changes()[1]
 
 
 def _facts_of(draft: Draft, documents: Iterable[str]) -> dict[ox.NamedNode, Candidate]:

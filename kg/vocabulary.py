@@ -6,6 +6,7 @@ import re
 from pyoxigraph import NamedNode
 
 PREFIXES = {
+    "column": "https://w3id.org/ontokeel/column#",
     "dcterms": "http://purl.org/dc/terms/",
     "oa": "http://www.w3.org/ns/oa#",
     "ok": "https://w3id.org/ontokeel/core#",
@@ -33,8 +34,8 @@ class Namespace:
         return term
 
 
-OA, OK, PROV, RDF, RDFS, SH, XSD = (
-    Namespace(PREFIXES[prefix]) for prefix in ("oa", "ok", "prov", "rdf", "rdfs", "sh", "xsd")
+OA, OK, OWL, PROV, RDF, RDFS, SH, SKOS, XSD = (
+    Namespace(PREFIXES[prefix]) for prefix in "oa ok owl prov rdf rdfs sh skos xsd".split()
 )
 
 # The store's own bookkeeping lives in named graphs, which a plain query does not see.

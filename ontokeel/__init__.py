@@ -4,28 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kg.errors import OntokeelError
-    from kg.facts import Evidence, Fact
-    from ontokeel.conversion import convert
-    from ontokeel.diagnosis import Diagnosis
-    from ontokeel.graph import KnowledgeGraph
-    from ontokeel.models import evaluate, new_ontology, predict, predict_file, train
-    from ontokeel.reports.report import Report
-
-__all__ = [
-    "Diagnosis",
-    "Evidence",
-    "Fact",
-    "KnowledgeGraph",
-    "OntokeelError",
-    "Report",
-    "convert",
-    "evaluate",
-    "new_ontology",
-    "predict",
-    "predict_file",
-    "train",
-]
+    from kg.errors import OntokeelError as OntokeelError
+    from kg.facts import Evidence as Evidence
+    from kg.facts import Fact as Fact
+    from ontokeel.authoring.checking import check_ontology as check_ontology
+    from ontokeel.authoring.dictionary import find_terms as find_terms
+    from ontokeel.authoring.documenting import ontology_docs as ontology_docs
+    from ontokeel.authoring.impact import diff_ontologies as diff_ontologies
+    from ontokeel.authoring.learning import learn_ontology as learn_ontology
+    from ontokeel.authoring.shaping import ontology_shapes as ontology_shapes
+    from ontokeel.authoring.starting import new_ontology as new_ontology
+    from ontokeel.conversion import convert as convert
+    from ontokeel.diagnosis import Diagnosis as Diagnosis
+    from ontokeel.graph import KnowledgeGraph as KnowledgeGraph
+    from ontokeel.models import evaluate as evaluate
+    from ontokeel.models import predict as predict
+    from ontokeel.models import predict_file as predict_file
+    from ontokeel.models import train as train
+    from ontokeel.reports.report import Report as Report
+    from ontokeel.reports.validation import ValidationReport as ValidationReport
+    from ontokeel.validating import validate as validate
 
 # Imported on first use, so that `ontokeel query` does not wait for the extractor's libraries.
 _HOMES = {
@@ -35,13 +33,22 @@ _HOMES = {
     "KnowledgeGraph": "ontokeel.graph",
     "OntokeelError": "kg.errors",
     "Report": "ontokeel.reports.report",
+    "ValidationReport": "ontokeel.reports.validation",
+    "check_ontology": "ontokeel.authoring.checking",
     "convert": "ontokeel.conversion",
+    "diff_ontologies": "ontokeel.authoring.impact",
     "evaluate": "ontokeel.models",
-    "new_ontology": "ontokeel.models",
+    "find_terms": "ontokeel.authoring.dictionary",
+    "learn_ontology": "ontokeel.authoring.learning",
+    "new_ontology": "ontokeel.authoring.starting",
+    "ontology_docs": "ontokeel.authoring.documenting",
+    "ontology_shapes": "ontokeel.authoring.shaping",
     "predict": "ontokeel.models",
     "predict_file": "ontokeel.models",
     "train": "ontokeel.models",
+    "validate": "ontokeel.validating",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -10,6 +10,7 @@ from itertools import islice, product
 from kg import names
 from kg.errors import OntokeelError
 from kg.schema import Axioms
+from ontokeel.asking.entities import Entity
 
 _LONGEST_ALARM = 2_000
 _LONGEST_NAME = 8
@@ -19,16 +20,6 @@ _JOINERS = frozenset({"+", "&", ",", "(", "/", "and", "or"})
 _SIDES = {"l": "left", "lh": "left", "left": "left", "r": "right", "rh": "right", "right": "right"}
 _HAND = re.compile(r"\b(left|right|l|r)(?:[- ]hand|/h)\b", re.I)
 _NUMBER = re.compile(r"\d{1,3}[a-z]?|[a-d]")
-
-
-@dataclass(frozen=True)
-class Entity:
-    iri: str
-    label: str
-    names: tuple[str, ...]
-    """Its labels and its short forms."""
-    general: str | None
-    scope: str | None
 
 
 @dataclass(frozen=True)

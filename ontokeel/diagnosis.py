@@ -4,24 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
 from rdflib import RDF
 
 from kg import names
-from kg.domains import prefixes_of, stored_domains
-from kg.draft import Draft
 from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Evidence, Fact
-from kg.listing import Listing
 from kg.ontology import OK
-from kg.rulebook import Rulebook
 from kg.schema import Axioms
 from kg.sparql import run_query
-from kg.vocabulary import ID, is_record
-from ontokeel.alarms import AlarmReader, Entity, Match
+from kg.vocabulary import ID
+from ontokeel.alarms import AlarmReader, Match
+from ontokeel.asking.cases import PastCase
+from ontokeel.asking.desk import Desk
+from ontokeel.asking.entities import Entity
 
 _WIDER = 0.7
 """How much a fact about a unit's general term counts, against one about the unit itself."""
@@ -43,6 +41,8 @@ class Diagnosis:
     """The labels of the entities that the alarm names."""
     suspects: list[Suspect]
     """The likeliest first."""
+    cases: list[PastCase]
+    """Those that report the same, the closest first."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -69,16 +69,15 @@ class _Lead:
     score: float
 
 
-def diagnose(store: ox.Store, alarm: str, scope: str | None = None) -> Diagnosis:
-    draft = Draft(store)
-    listing, prefixes = Listing(draft), prefixes_of(draft)
-    axioms = Rulebook(list(stored_domains(draft))).axioms
+def diagnose(desk: Desk, alarm: str, scope: str | None = None) -> Diagnosis:
+    lookup = desk.lookup
+    store, listing, prefixes, axioms = lookup.store, lookup.listing, lookup.prefixes, lookup.axioms
     rules = list(_rules(axioms))
-    if not rules:
+    if not rules and not lookup.steering.case_class:
         raise OntokeelError(
             "The store's ontology has no ok:DiagnosisRule. Add one, and extract again."
         )
-    entities = _in_scope(_entities(store, listing, prefixes), scope)
+    entities = _in_scope(list(desk.entities.all.values()), scope)
     matches = list(AlarmReader(entities, axioms).read(alarm))
 
     leads: dict[tuple[str, str, str | None], list[_Lead]] = defaultdict(list)
@@ -95,7 +94,9 @@ def diagnose(store: ox.Store, alarm: str, scope: str | None = None) -> Diagnosis
                     )
     suspects = sorted(map(_suspect, leads.values()), key=lambda s: (-s.score, s.name, s.iri))
     return Diagnosis(
-        list(dict.fromkeys(e.label for match in matches for e in match.named)), suspects
+        list(dict.fromkeys(e.label for match in matches for e in match.named)),
+        suspects,
+        desk.cases.like(alarm, names.scope(scope or "")),
     )
 
 
@@ -111,25 +112,6 @@ def _rules(axioms: Axioms) -> Iterator[_Rule]:
             raise OntokeelError(
                 f"<{node}>: a diagnosis rule needs ok:query, ok:explanation and a numeric weight."
             ) from error
-
-
-def _entities(store: ox.Store, listing: Listing, prefixes: Mapping[str, str]) -> list[Entity]:
-    query = Path(__file__).with_name("entities.rq").read_text(encoding="utf-8")
-    solutions: Any = run_query(store, query, prefixes)
-    rows: dict[ox.NamedNode, list[Any]] = defaultdict(list)
-    for row in solutions:
-        if not is_record(row["entity"].value):
-            rows[row["entity"]].append(row)
-    return [
-        Entity(
-            node.value,
-            listing.label(node),
-            tuple(row["name"].value for row in own),
-            general=min((row["general"].value for row in own if row["general"]), default=None),
-            scope=min((row["scope"].value for row in own if row["scope"]), default=None),
-        )
-        for node, own in sorted(rows.items(), key=lambda item: item[0].value)
-    ]
 
 
 def _in_scope(entities: list[Entity], scope: str | None) -> list[Entity]:

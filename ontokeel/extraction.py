@@ -1,19 +1,20 @@
 """From files to proposed facts. Nothing here touches a store."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
+from extractors.cases import contexts
 from extractors.labelled import Extractor, Labelled
 from extractors.proposals import Proposer
 from extractors.reading.document import Document
-from extractors.reading.files import PDF_READERS, read_document
+from extractors.reading.files import PDF_READERS
 from kg.errors import OntokeelError
 from kg.facts import Source
 from kg.loading import read_source
-from ontokeel.reports.report import Skipped
+from ontokeel.reports.verdict import Skipped
 
 Progress = Callable[[str, float], None]
 """Told what is being worked on, and which share of all the work is done."""
@@ -29,16 +30,12 @@ class Harvest:
     pages: int = 0
     sentences: int = 0
 
-    def skip(self, name: str, path: Path, error: OntokeelError) -> None:
-        reason = re.sub(r"^(?=\d)", "line ", str(error).removeprefix(f"{path}:")).strip()
-        self.skipped.append(Skipped(name, None, reason))
-
 
 def extract_files(
     files: Mapping[str, Path],
     extractor: Extractor,
     proposer: Proposer,
-    pdf_reader: str,
+    read: Callable[[Path], Document],
     progress: Progress,
 ) -> Harvest:
     harvest = Harvest(notes=list(extractor.notes))
@@ -49,29 +46,42 @@ def extract_files(
 
     def labelled(name: str, document: Document) -> Iterator[Labelled]:
         texts = [sentence.text for sentence in document.sentences]
-        for count, text in enumerate(extractor.label(texts), 1):
+        for count, text in enumerate(extractor.label(texts, contexts(document)), 1):
             progress(name, (done + sizes[name] * count / len(texts)) / total)
             yield text
 
     for name, path in files.items():
         progress(name, done / total)
         try:
-            document = read_document(path, pdf_reader)
+            document = read(path)
+            cells = proposer.cells_of(document)
         except OntokeelError as error:
-            harvest.skip(name, path, error)
+            harvest.skipped.append(Skipped.of_error(name, path, error))
         else:
             harvest.skipped += [Skipped(name, *page) for page in document.unread_pages.items()]
             if document.figure_pages:
                 pages = ", ".join(map(str, document.figure_pages))
                 harvest.notes.append(f"{name}: pictures are not read, and fill pages {pages}.")
             if document.sentences:
-                harvest.sources.append(
-                    proposer.source(name, document, list(labelled(name, document)))
-                )
-                harvest.pages += document.pages
-                harvest.sentences += len(document.sentences)
+                texts = list(labelled(name, document))
+                harvest.skipped += _in_other_languages(name, document, texts)
+                if read_count := sum(not text.unread for text in texts):
+                    harvest.sources.append(proposer.source(name, document, texts, cells))
+                    harvest.pages += document.pages
+                    harvest.sentences += read_count
         done += sizes[name]
     return harvest
+
+
+def _in_other_languages(name: str, document: Document, texts: Sequence[Labelled]) -> list[Skipped]:
+    pairs = zip(document.sentences, texts, strict=True)
+    unread = Counter((sentence.page, text.unread) for sentence, text in pairs if text.unread)
+    if unread.total() == len(texts):
+        return [Skipped(name, None, f"{texts[0].unread}.")]
+    return [
+        Skipped(name, page, f"{n} sentence(s) were left out: {why}.")
+        for (page, why), n in unread.items()
+    ]
 
 
 def load_files(files: Mapping[str, Path]) -> Harvest:
@@ -80,7 +90,7 @@ def load_files(files: Mapping[str, Path]) -> Harvest:
         try:
             source, left_out = read_source(path, name)
         except OntokeelError as error:
-            harvest.skip(name, path, error)
+            harvest.skipped.append(Skipped.of_error(name, path, error))
             continue
         harvest.sources.append(source)
         if left_out:

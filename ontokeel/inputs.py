@@ -8,16 +8,24 @@ from pathlib import Path
 from kg.errors import OntokeelError, did_you_mean
 from kg.store import is_store
 
+Paths = str | Path | Iterable[str | Path]
+
 _COMPANIONS = frozenset(
-    ".bak .bmp .css .db .gif .ico .ini .jpeg .jpg .js .jsonld .lock .log .nq .nt .owl .png .py "
+    ".bak .bmp .css .db .gif .ico .ini .jpeg .jpg .js .jsonld .lock .log .nq .nt .ofn .omn "
+    ".owl .owx .png .py "
     ".rdf .rq .svg .tmp .toml .ttf .ttl .webp .woff .woff2 .yaml .yml".split()
 )
+_NAMED_COMPANIONS = frozenset({"catalog-v001.xml", "licence", "license", "makefile"})
 _REPORT = frozenset({"junit.xml", "report.html", "report.json", "report.sarif"})
+
+
+def listed(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
 
 
 def may_be_document(path: Path) -> bool:
     """False for what merely lies beside documents. Any other file is read, or reported."""
-    return path.suffix.lower() not in _COMPANIONS
+    return path.suffix.lower() not in _COMPANIONS and path.name.lower() not in _NAMED_COMPANIONS
 
 
 def find_files(

@@ -7,15 +7,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from extractors.cases import contexts
 from extractors.corpus import Corpus, read_labelled
-from extractors.corpus_ontology import ontology_from_corpus
 from extractors.formats import read_records
-from extractors.labelled import Extractor, Labelled
+from extractors.labelled import Extractor, Labelled, case_of, labelled_anew
 from extractors.neural.card import Card
 from extractors.neural.recipe import Recipe, recipe_for
 from extractors.opening import open_extractor
 from extractors.picking import most_worth_labelling
-from extractors.reading.files import is_document, read_document
+from extractors.reading.files import read_document
+from extractors.reading.kinds import is_document
 from extractors.scoring import Scores, score
 from kg.errors import OntokeelError
 from kg.schema import Schema
@@ -31,16 +32,18 @@ def predict(
     extractor: str = "hybrid",
     model: str | Path | None = None,
     encoder: str | None = None,
+    lang: str | None = None,
+    cases: Sequence[str | None] = (),
 ) -> Iterator[Labelled]:
-    """Label each text as one unit.
+    """Label each text as one unit. Neighbours with the same one of `cases` are context.
 
     >>> [text] = predict("A hydraulic actuator drives the rudder.", "flight-control")
     >>> [link] = text.relations
     >>> text.words_of(link.head), link.label, text.words_of(link.tail)
     ('hydraulic actuator', 'drive', 'rudder')
     """
-    labeller = _opened(Schema.load(domain), extractor, model, encoder)
-    return labeller.label([texts] if isinstance(texts, str) else list(texts))
+    labeller = _opened(Schema.load(domain), extractor, model, encoder, lang)
+    return labeller.label([texts] if isinstance(texts, str) else list(texts), cases)
 
 
 def predict_file(
@@ -50,6 +53,7 @@ def predict_file(
     extractor: str = "hybrid",
     model: str | Path | None = None,
     encoder: str | None = None,
+    lang: str | None = None,
     pick: int | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Label JSON lines, or the sentences of documents. `pick` keeps those most worth labelling."""
@@ -57,7 +61,10 @@ def predict_file(
     if not records:
         raise OntokeelError(f"{path}: it is empty.")
     texts = (record["text"] for record in records)
-    labelled = predict(texts, domain, extractor=extractor, model=model, encoder=encoder)
+    cases = list(map(case_of, records))
+    labelled = predict(
+        texts, domain, extractor=extractor, model=model, encoder=encoder, lang=lang, cases=cases
+    )
     if pick is None:
         return (record | text.to_json() for record, text in zip(records, labelled, strict=True))
     every = list(labelled)
@@ -71,12 +78,13 @@ def evaluate(
     extractor: str = "hybrid",
     model: str | Path | None = None,
     encoder: str | None = None,
+    lang: str | None = None,
 ) -> Scores:
     """Score an extractor on a file of labelled text."""
     schema = Schema.load(domain)
     gold = read_labelled(Path(path), schema)
-    labeller = _opened(schema, extractor, model, encoder)
-    return score(list(labeller.label([text.text for text in gold])), gold, schema)
+    labeller = _opened(schema, extractor, model, encoder, lang)
+    return score(labelled_anew(labeller, gold), gold, schema)
 
 
 def train(
@@ -102,9 +110,7 @@ def train(
     schema = Schema.load(domain)
     files = [Path(train)] if isinstance(train, str | Path) else [Path(file) for file in train]
     corpus = Corpus.read(files, Path(dev) if dev else None, schema)
-    recipe = recipe_for(
-        preset, "zh" if corpus.is_chinese else "en", corpus.is_cased, encoder, without
-    )
+    recipe = recipe_for(preset, corpus.language, corpus.is_cased, encoder, without)
     _check_installed(recipe)
     if corpus.shared:
         _log.warning(
@@ -131,44 +137,35 @@ def train(
     return card
 
 
-def new_ontology(out: str | Path, from_corpus: str | Path | Sequence[str | Path]) -> None:
-    """Write an OWL file in Turtle with a term for each label of a corpus. It replaces no file."""
-    files = [from_corpus] if isinstance(from_corpus, str | Path) else from_corpus
-    texts = [text for file in files for text in read_labelled(Path(file), None)]
-    if not any(text.entities for text in texts):
-        raise OntokeelError(f"{files[0]}: no entity is labelled, so it gives no class.")
-    if Path(out).suffix.lower() not in (".ttl", ".owl"):
-        raise OntokeelError(f"{out}: the ontology is written as Turtle. End its name in .ttl.")
-    try:
-        with Path(out).open("x", encoding="utf-8") as file:
-            file.write(ontology_from_corpus(texts, Path(out).stem))
-    except OSError as error:
-        raise OntokeelError(f"{out}: {error.strerror}. Choose another name.") from error
-
-
 def _check_installed(recipe: Recipe) -> None:
     needed = {"train": ["torch", "transformers", "onnxscript"]}
     if not recipe.is_compiled:
-        needed["papers"] = ["spacy", "gensim", "jieba"]
+        needed["papers"] = ["spacy", "gensim"]
     for extra, modules in needed.items():
         if not all(map(find_spec, modules)):
             raise OntokeelError(f"This training needs ontokeel's {extra} extra. Install that.")
 
 
 def _unlabelled(path: Path) -> Iterator[dict[str, Any]]:
-    if path.is_file() and not is_document(path):
+    if path.is_file() and (
+        not is_document(path) or path.suffix.lower() in (".jsonl", ".ndjson", ".tsv")
+    ):
         yield from (record for _, record in read_records(path))
         return
     for name, file in find_files([path], Path(), is_document).items():
         document = read_document(file)
         for page, reason in document.unread_pages.items():
-            _log.warning(f"skipped {name}, page {page}: {reason}")
-        for number, sentence in enumerate(document.sentences, 1):
-            yield {"id": f"{name}#{number}", "page": sentence.page, "text": sentence.text}
+            yield {"id": name, "page": page, "text": "", "skipped": reason}
+        cases = contexts(document) if document.rows else [None] * len(document.sentences)
+        for number, (sentence, case) in enumerate(zip(document.sentences, cases, strict=True), 1):
+            record = {"id": f"{name}#{number}", "page": sentence.page, "text": sentence.text}
+            yield record | ({"case": f"{name}#{case}"} if case else {})
 
 
-def _opened(schema: Schema, kind: str, model: str | Path | None, encoder: str | None) -> Extractor:
-    extractor = open_extractor(schema, kind, model, encoder)
-    for note in extractor.notes:
+def _opened(
+    schema: Schema, kind: str, model: str | Path | None, encoder: str | None, lang: str | None
+) -> Extractor:
+    extractor = open_extractor(schema, kind, model, encoder, lang)
+    for note in (*map(str, schema.ontology.missing), *extractor.notes):
         _log.warning(note)
     return extractor

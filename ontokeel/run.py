@@ -1,7 +1,6 @@
 """A run that changes the store: check all that can be checked, do the work, commit once."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,28 +16,30 @@ from kg.store import Store
 from kg.update import update
 from ontokeel.extraction import Harvest
 from ontokeel.inputs import document_name, find_files, is_under
-from ontokeel.reports.report import Baseline, Report
+from ontokeel.reports.report import Report
+from ontokeel.reports.verdict import Baseline, Skipped
+
+
+@dataclass(frozen=True)
+class Gating:
+    """How a run is judged, and where that is written."""
+
+    shapes: Sequence[Path] | None
+    """None keeps those that the store remembers."""
+    max_quarantined: float
+    baseline: str | Path | None
+    report: str | Path | None
 
 
 class Run:
-    def __init__(
-        self,
-        store: Store,
-        root: Path,
-        domain: str | Path,
-        shapes: Sequence[Path] | None,
-        max_quarantined: float,
-        baseline: str | Path | None,
-        report: str | Path | None,
-    ) -> None:
-        check_share("--max-quarantined", max_quarantined)
-        self._store, self._root, self._report = store, root, report
+    def __init__(self, store: Store, root: Path, domain: str | Path, gating: Gating) -> None:
+        check_share("--max-quarantined", gating.max_quarantined)
+        self._store, self._root, self._gating = store, root, gating
         self._is_new = not store.exists()
-        self._max_quarantined = max_quarantined
-        self._baseline = Baseline.read(Path(baseline)) if baseline else Baseline()
+        self._baseline = Baseline.read(gating.baseline)
         self.schema = Schema.load(domain)
-        self._domain = domain_of(self.schema.ontology, shapes or ())
-        self._keep_shapes = shapes is None
+        self._domain = domain_of(self.schema.ontology, gating.shapes or ())
+        self._keep_shapes = gating.shapes is None
         self._pruned_folders: list[str] = []
 
     def find(
@@ -77,15 +78,15 @@ class Run:
             documents=len(harvest.sources),
             pages=harvest.pages,
             sentences=harvest.sentences,
-            skipped=harvest.skipped,
+            skipped=[*map(Skipped.of_import, self.schema.ontology.missing), *harvest.skipped],
             outcome=outcome,
-            max_quarantined=self._max_quarantined,
+            max_quarantined=self._gating.max_quarantined,
             baseline=self._baseline,
             notes=harvest.notes,
             pruned=pruned,
         )
-        if self._report is not None:
-            report.write(self._report)
+        if self._gating.report is not None:
+            report.write(self._gating.report)
         return report
 
 
@@ -94,18 +95,6 @@ class Removal:
     documents: list[str]
     findings: list[Finding]
     """What breaks a shape now, such as a relation whose entity's class went with a document."""
-
-
-@contextmanager
-def reporting_failure(folder: str | Path | None) -> Iterator[None]:
-    """A run that cannot be done must not leave an earlier run's passing report in place."""
-    try:
-        yield
-    except OntokeelError as error:
-        if folder is not None:
-            with suppress(OntokeelError):
-                Report(0, 0, 0, [], Outcome(), 0, error=str(error)).write(folder)
-        raise
 
 
 def remove_documents(store: Store, root: Path, paths: Sequence[Path]) -> Removal:

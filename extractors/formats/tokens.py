@@ -13,8 +13,9 @@ from extractors.formats.records import (
     keeping,
     labelled,
 )
+from kg.scripts import HAN
 
-CHINESE = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef\U00020000-\U000323af]")
+CHINESE = re.compile(f"[\u3000-\u30ff{HAN}\uff00-\uffef\U00020000-\U000323af]")
 _BETWEEN_SPACES = re.compile(r"\S+")
 _WORD_OR_MARK = re.compile(r"\w+|\S")
 _CHARACTER = re.compile(r"\S")

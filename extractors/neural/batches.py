@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from extractors.labelled import Labelled, Link
+from extractors.labelled import MODALITIES, Labelled, Link
 from extractors.neural.card import SILENT, STATING, Card
 from extractors.neural.pairs import allowed_relations
 from extractors.neural.tags import Span, scheme_of
@@ -28,6 +28,8 @@ class Example:
     words: list[Word]
     spans: list[Span]
     links: list[Link]
+    modalities: list[int]
+    """For each span. These and the role count from 1, and 0 is none."""
     role: int = 0
 
 
@@ -38,6 +40,7 @@ class Batch:
     places: Tensor
     is_piece: Tensor
     roles: Tensor
+    modalities: Tensor
     tags: Tensor
     parents: Tensor
     is_word: Tensor
@@ -92,7 +95,9 @@ class Batches:
                 for link in text.relations
                 if link.head in places and link.tail in places
             ]
-            yield Example(words, spans, links, roles.index(role_of(text)) if roles else 0)
+            modalities = [(None, *MODALITIES).index(text.entities[at].modality) for at in places]
+            role = roles.index(role_of(text)) + 1 if role_of(text) in roles else 0
+            yield Example(words, spans, links, modalities, role)
 
     def _varied(self, example: Example, random: Random) -> Example:
         recipe = self._card.recipe
@@ -115,7 +120,7 @@ class Batches:
             ends.setdefault(link.tail, set()).add((link.label, False))
         covered = Counter(at for span in example.spans for at in range(span.first, span.last + 1))
         return {
-            index: (kind, frozenset(ends.get(index, ())))
+            index: (kind, frozenset(ends.get(index, ())), example.role)
             for index, (first, last, kind, _) in enumerate(example.spans)
             if all(covered[at] == 1 for at in range(first, last + 1))
             and not any(self._schema.relations[r].is_short_form for r, _ in ends.get(index, ()))
@@ -157,6 +162,7 @@ class Batches:
             **{name: _padded([each[name] for each in inputs]) for name in inputs[0]},
             is_piece=_padded([[1] * len(each["pieces"]) for each in inputs]),
             roles=torch.tensor([example.role for example in examples]),
+            modalities=_padded([_modality_of_each_word(example) for example in examples]),
             tags=_padded([self._scheme.tags(e.spans, len(e.words)) for e in examples]),
             parents=_padded([tree_of(example.words) for example in examples]),
             is_word=_padded([[1] * len(e.words) for e in examples]).float(),
@@ -178,7 +184,16 @@ def _joined(one: Example, other: Example) -> Example:
         one.words + other.words,
         one.spans + [Span(s.first + words, s.last + words, s.kind) for s in other.spans],
         one.links + [Link(k.head + spans, k.tail + spans, k.label) for k in other.links],
+        one.modalities + other.modalities,
     )
+
+
+def _modality_of_each_word(example: Example) -> list[int]:
+    """Only the first word of an act has one."""
+    by_word = {
+        span.first: each for span, each in zip(example.spans, example.modalities, strict=True)
+    }
+    return [by_word.get(at, 0) for at in range(len(example.words))]
 
 
 def _padded(rows: Sequence[Sequence[Any]]) -> Tensor:

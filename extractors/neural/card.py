@@ -8,6 +8,7 @@ from typing import Any
 from extractors.neural.calibration import Calibration
 from extractors.neural.recipe import Recipe
 from kg.errors import OntokeelError
+from kg.scripts import Language
 
 FORMAT = 1
 CARD, LEXICON, TORCH_WEIGHTS = "card.json", "lexicon.json", "weights.safetensors"
@@ -24,10 +25,20 @@ class Card:
     """Each class by its label, with its IRI and then those of the classes above it."""
     relations: dict[str, str]
     recipe: Recipe
+    other_languages: list[Language] = field(default_factory=list)
+    """Those that a tenth or more of its training text is in, besides the recipe's."""
     roles: dict[str, bool] = field(default_factory=dict)
     """The gate's classes of sentences, and whether relations are looked for in each."""
+    role_order: dict[str, list[float]] = field(default_factory=dict)
+    """How a place in a case shifts the odds of each role. See `extractors.neural.roles`."""
+    modal_classes: list[str] = field(default_factory=list)
+    """Those whose mentions it gives a modality."""
     drops_denials: bool = True
     """False where the training text labels relations under a negation, as fault reports do."""
+    uses_terms: bool = True
+    """Whether the ontology's dictionary corrects and completes its mentions."""
+    uses_rules: bool = True
+    """Whether the ontology's pair rules weigh in on its relations. Dev text decides both."""
     encoder_digest: str = ""
     calibration: Calibration = field(default_factory=Calibration)
     min_confidence: float = 0.0

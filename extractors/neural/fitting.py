@@ -62,7 +62,7 @@ class Fitting:
                 self._note(dev_score())
             self._save()
         self._network.load_state_dict(self._best, strict=False)
-        self._network.eval().cpu()
+        self._network.eval().float().cpu()
 
     def _epoch(self, report: Callable[[str, float], None]) -> None:
         recipe, epoch = self._recipe, self.progress.epoch

@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from extractors.labelled import Labelled
+from extractors.mining.words import new_segmenter
 from extractors.neural.card import LEXICON
-from extractors.neural.recipe import Language, Recipe
+from extractors.neural.recipe import Recipe
 from kg.errors import OntokeelError
 from kg.schema import Schema
+from kg.scripts import HAN, Language
 
-WORD = re.compile(r"[^\W\u3400-\u9fff]+|\S")
+WORD = re.compile(rf"[^\W{HAN}]+|\S")
 """Words for learnt embeddings. A Chinese character is one."""
 
 _FREQUENT = 20
@@ -134,10 +136,7 @@ class Lexicon:
 
     @cached_property
     def _segmenter(self) -> Any:
-        import jieba
-
-        jieba.setLogLevel("ERROR")
-        segmenter = jieba.Tokenizer()
+        segmenter = new_segmenter()
         for phrase in self.phrases:
             segmenter.add_word(phrase.replace(" ", ""))
         return segmenter

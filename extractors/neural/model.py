@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from extractors.labelled import Link, Mention
+from extractors.labelled import MODALITIES, Link, Mention
 from extractors.neural.card import SILENT, STATING, Card
 from extractors.neural.checkpoint import Arrays
 from extractors.neural.lexicon import Lexicon
@@ -20,7 +20,7 @@ from extractors.neural.tokens import Vocabulary, Word, tree_of, windows, word_sp
 from kg.errors import OntokeelError
 from kg.schema import Schema
 
-_POSSIBLE = 0.3
+_POSSIBLE = 0.1
 
 
 class Engine(Protocol):
@@ -36,7 +36,8 @@ class Encoding:
     """A text as the encoder saw it: in one window, or in several if it is long."""
 
     mentions: list[Mention]
-    role: str | None
+    roles: list[float]
+    """The log-probability of each of the card's roles, for a text that stands alone."""
     windows: list[tuple[list[Word], NDArray[np.float32]]]
     """Those that the gate lets through."""
 
@@ -79,26 +80,38 @@ class Model:
     def encode(self, text: str) -> Encoding:
         words = self._vocabulary.words(text)
         if not words:
-            return Encoding([], None, [])
+            return Encoding([], [], [])
         scores: list[Any] = []
+        modalities: list[Any] = []
         passed, roles = [], []
         for window in windows(words):
             part = words[window.start : window.stop]
             given = self._vocabulary.input(part)
             found = self._engine.tag({name: np.array([ids]) for name, ids in given.items()})
             if self.card.roles:
-                roles.append(list(self.card.roles)[found["roles"][0].argmax()])
-            if not roles or self.card.roles[roles[-1]]:
+                roles.append(found["roles"][0] - np.logaddexp.reduce(found["roles"][0]))
+            if not roles or list(self.card.roles.values())[roles[-1].argmax()]:
                 passed.append((part, found["states"]))
             # Where windows overlap, each word is tagged by the one in which it is more central.
             start = (window.start + len(scores)) // 2
             scores[start:] = found["scores"][0, start - window.start :]
+            if self.card.modal_classes:
+                modalities[start:] = found["modalities"][0, start - window.start :].argmax(-1)
         mentions = [
-            Mention(words[first].start, words[last].end, self._classes[kind], probability)
+            Mention(
+                words[first].start,
+                words[last].end,
+                self._classes[kind],
+                probability,
+                MODALITIES[modalities[first]]
+                if self._classes[kind] in self.card.modal_classes
+                else None,
+            )
             for first, last, kind, probability in self._spans(np.array(scores, np.float64), found)
+            if self._classes[kind] in self._schema.classes
         ]
-        role = next((role for role in roles if role not in (STATING, SILENT)), None)
-        return Encoding([m for m in mentions if m.label in self._schema.classes], role, passed)
+        has_role = roles and self.card.roles.keys().isdisjoint((STATING, SILENT))
+        return Encoding(mentions, roles[0].tolist() if has_role else [], passed)
 
     def relate(self, encoding: Encoding, mentions: Sequence[Mention]) -> list[Link]:
         best: dict[tuple[int, int], Link] = {}

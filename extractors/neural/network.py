@@ -42,7 +42,9 @@ class Network(nn.Module):
                 found["scores"], found["transitions"], batch.tags, batch.is_word.bool()
             )
         if self.recipe.gate:
-            loss = loss + nn.functional.cross_entropy(found["roles"], batch.roles, reduction="sum")
+            loss = loss + _class_loss(found["roles"], batch.roles)
+        if "modalities" in found:
+            loss = loss + _class_loss(found["modalities"].flatten(0, 1), batch.modalities.flatten())
         if (rows := batch.allowed.flatten(1).any(1)).any():
             given = (
                 found["states"],
@@ -101,6 +103,14 @@ def _lineage(card: Card) -> Tensor:
     lines = [line if card.recipe.hierarchy else line[:1] for line in card.classes.values()]
     known = sorted({iri for line in lines for iri in line})
     return torch.tensor([[float(iri in line) for iri in known] for line in lines])
+
+
+def _class_loss(scores: Tensor, classes: Tensor) -> Tensor:
+    """Classes count from 1, and 0 is unknown. Smoothing leaves room for the context to weigh in."""
+    loss = nn.functional.cross_entropy(
+        scores, classes - 1, ignore_index=-1, reduction="sum", label_smoothing=0.05
+    )
+    return 2 * loss
 
 
 def _crf_loss(emissions: Tensor, transitions: Tensor, tags: Tensor, present: Tensor) -> Tensor:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from kg.errors import OntokeelError, did_you_mean
-
-Language = Literal["en", "zh"]
+from kg.scripts import Language
 
 
 @dataclass(frozen=True)

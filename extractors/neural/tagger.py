@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from extractors.labelled import MODALITIES
 from extractors.neural.card import Card
 from extractors.neural.encoders import Embeddings, Pretrained
 from extractors.neural.layers import BiLstm, ClassVectors, pick
@@ -22,7 +23,8 @@ class Tagger(nn.Module):
             if recipe.encoder
             else Embeddings(lexicon, features)
         )
-        self.roles = _Rcnn(self.encoder.width, len(card.roles)) if recipe.gate else None
+        classifier = _Pooled if recipe.is_compiled else _Rcnn
+        self.roles = classifier(self.encoder.width, len(card.roles)) if recipe.gate else None
         layers = {"bilstm": BiLstm, "transformer": _Transformer}.get(recipe.layers)
         self.layers = layers(self.encoder.width, _WIDTH) if layers else None
         width = _WIDTH if layers else self.encoder.width
@@ -31,6 +33,7 @@ class Tagger(nn.Module):
             if recipe.tags == "spans"
             else _Crf(width, scheme_of(recipe.tags, len(card.classes)))
         )
+        self.modality = nn.Linear(width, len(MODALITIES)) if card.modal_classes else None
         # Paper 000's relation models are a pipeline's second step, and start from embeddings.
         self._shares_layers = recipe.relater != "bilstm"
         self.width = width if self._shares_layers else self.encoder.width
@@ -49,6 +52,8 @@ class Tagger(nn.Module):
             found["roles"] = self.roles(words, firsts > 0).float()
         if self.layers:
             words = self.layers(words, firsts > 0)
+        if self.modality:
+            found["modalities"] = self.modality(words).float()
         return {"states": words if self._shares_layers else embedded, **self.head(words), **found}
 
 
@@ -109,6 +114,21 @@ class _Transformer(nn.Module):
         placed = self.widen(words) + self.get_buffer("positions")[: words.shape[1]]
         states: Tensor = self.layers(placed, src_key_padding_mask=~present)
         return states
+
+
+class _Pooled(nn.Module):
+    """A sentence classifier on the mean and the maximum of the words' states."""
+
+    def __init__(self, inputs: int, roles: int) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(0.1)
+        self.classify = nn.Linear(2 * inputs, roles)
+
+    def forward(self, words: Tensor, present: Tensor) -> Tensor:
+        mean = (words * present[..., None]).sum(1) / present.sum(1, keepdim=True)
+        peak = words.masked_fill(~present[..., None], -1e4).amax(1)
+        scores: Tensor = self.classify(self.dropout(torch.cat([mean, peak], -1)))
+        return scores
 
 
 class _Rcnn(nn.Module):

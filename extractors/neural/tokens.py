@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from string import ascii_letters, digits
 from typing import Any
 
 from tokenizers import Tokenizer
@@ -12,11 +13,15 @@ from extractors.labelled import Mention
 from extractors.neural.checkpoint import TOKENIZER, encoder_file
 from extractors.neural.lexicon import WORD, Lexicon, parents
 from extractors.neural.recipe import Recipe
+from kg.scripts import HAN
 
 WINDOW_PIECES = 160
 _WORD_PIECES = 16
 
-_LETTERS = re.compile(r"\s*[^\W\u3400-\u9fff]*")
+_LETTERS = re.compile(rf"\s*[^\W{HAN}]*")
+
+_NARROW = {ord(each) + 0xFEE0: each for each in ascii_letters + digits}
+"""Full-width letters and digits, which encoders have hardly seen."""
 
 _Pieces = tuple[int, int, tuple[int, ...]]
 """A word's start, its end and its pieces."""
@@ -75,7 +80,7 @@ class Vocabulary:
         if self._tokenizer is None:
             yield from ((*m.span(), (self.lexicon.index(m[0]),)) for m in WORD.finditer(text))
             return
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        encoding = self._tokenizer.encode(text.translate(_NARROW), add_special_tokens=False)
         tokens = zip(encoding.word_ids, encoding.ids, encoding.offsets, strict=True)
 
         def word_of(token: Any) -> tuple[int, int]:

@@ -8,13 +8,14 @@ from typing import Literal, NamedTuple
 
 from extractors.reading.contents import is_contents_entry
 from extractors.reading.hyphens import Hyphens
+from extractors.reading.numbering import CHINESE_MARKER
 
 Kind = Literal["heading", "paragraph", "item"]
 
 BULLETS = "»•◦▪▫■□●○◆◊►▶➢✓‣⁃∙·\x7f\ue000-\uf8ff"
 MARKER = re.compile(
     rf"(?:[{BULLETS}]\s*|-(?=[^\W\d])|(?:[-‐‑‒–—*+]|o|\(?(?:\d{{1,2}}|[a-zA-Z]|[ivx]{{2,4}})\)"
-    r"|(?:\d{1,2}|[a-zA-Z])\.)(?:\s+|$))"
+    rf"|(?:\d{{1,2}}|[a-zA-Z])\.)(?:\s+|$)|{CHINESE_MARKER})"
 )
 OPENS_SENTENCE = re.compile(r"(?:The|An|Each|Both|This|These|It|If|When) (?=\w)|A [a-z]")
 
@@ -61,7 +62,7 @@ def joined_block(
 def typed_blocks(kind: Kind, text: str, depth: float = 0) -> Iterator[Block]:
     """A paragraph of a marked-up format, in which a list may have been typed by hand."""
     text = "\n".join(line for line in text.split("\n") if not is_contents_entry(line))
-    for part in re.split(rf"\n[^\S\n]*(?={MARKER.pattern}|{OPENS_SENTENCE.pattern})", text):
+    for part in re.split(rf"\n[^\S\n]*(?={MARKER.pattern}|{OPENS_SENTENCE.pattern}|第\S+条)", text):
         words = " ".join(part.split())
         if kind == "paragraph" and (marker := MARKER.match(words)):
             yield Block("item", words[marker.end() :], depth)

@@ -1,12 +1,18 @@
 """A document as sentences, each with the passage that it was read from."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count, groupby
 
 from extractors.reading.blocks import Block
+from extractors.reading.numbering import ARTICLE, CHAPTER, CHINESE_MARKER
 from extractors.reading.sentences import is_lead_in, sentence_spans
+from kg.scripts import HAN
 
+_TYPED_MARKER = re.compile(CHINESE_MARKER)
+_CHINESE_GAP = re.compile(f"(?<=[{HAN}，、；：。）]) | (?=[{HAN}，、；：。（])")
 _LONGEST_LIST = 4_000
 """An item further than this many characters from its lead-in is quoted alone."""
 
@@ -21,6 +27,18 @@ class Sentence:
     start: int
     end: int
     section: str | None
+    article: str | None = None
+    paragraph: int = 0
+    """The same for the sentences of a paragraph and for the items of its list."""
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    sheet: str | None
+    text: str
+    cells: Mapping[str, str]
+    """The others, by their headings."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +52,8 @@ class Content:
     without_markup: Callable[[str], str] = str
     unread_pages: Mapping[int, str] = field(default_factory=dict)
     figure_pages: Sequence[int] = ()
+    rows: Mapping[int, Row] = field(default_factory=dict)
+    """In a table of records, each page is a row."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +67,7 @@ class Document:
     """By page, why it could not be read."""
     figure_pages: Sequence[int]
     """Those whose body is nothing but a picture."""
+    rows: Mapping[int, Row]
 
     def quote(self, sentence: Sentence) -> str:
         return self.texts[sentence.page][sentence.start : sentence.end]
@@ -54,46 +75,86 @@ class Document:
 
 def assemble(content: Content) -> Document:
     blocks = list(content.blocks)
-    if content.source is not None:
-        sentences = list(_sentences(blocks, content.without_markup))
+    if content.rows:
+        by_row = groupby(blocks, lambda block: block.origins[0].page)
+        paragraphs = count()
+        sentences = [each for _, own in by_row for each in _sentences(list(own), str, paragraphs)]
+        texts = {page: row.text for page, row in content.rows.items()}
+    elif content.source is not None:
+        sentences = list(_sentences(blocks, content.without_markup, count()))
         texts = {sentence.page: content.source for sentence in sentences}
     else:
         text, blocks, starts = _laid_out(blocks)
-        sentences, texts = _by_page(list(_sentences(blocks, str)), text, starts)
+        sentences, texts = _by_page(list(_sentences(blocks, str, count())), text, starts)
     in_file = content.source is not None
     return Document(
-        sentences, content.pages, texts, in_file, content.unread_pages, content.figure_pages
+        sentences,
+        content.pages,
+        texts,
+        in_file,
+        content.unread_pages,
+        content.figure_pages,
+        content.rows,
     )
 
 
-def _sentences(blocks: Sequence[Block], without_markup: Callable[[str], str]) -> Iterator[Sentence]:
+def _sentences(
+    blocks: Sequence[Block], without_markup: Callable[[str], str], paragraphs: Iterator[int]
+) -> Iterator[Sentence]:
     def plain(text: str) -> str:
-        return " ".join(without_markup(text).replace("\xad", "").split())
+        return _CHINESE_GAP.sub("", " ".join(without_markup(text).replace("\xad", "").split()))
 
     titles = {plain(block.text) for block in blocks if block.kind == "heading"}
-    section = None
+    section, article, paragraph = None, None, 0
     lead_ins: list[tuple[float, Sentence]] = []
-    for block in blocks:
+    for block in map(_as_numbered, blocks):
         depth = {"item": block.depth, "paragraph": block.depth - 0.5, "heading": -1}[block.kind]
         lead_ins = [(outer, lead_in) for outer, lead_in in lead_ins if outer < depth]
         if block.kind == "heading":
-            section = plain(block.text) or None
+            number = ARTICLE.match(f"{block.text} A")
+            article = number["article"] if number and not number["article"][0].isdigit() else None
+            section = (
+                section
+                if article and number and number.end() >= len(block.text)
+                else " ".join(without_markup(block.text).split()) or None
+            )
             continue
         # A list of the headings is a table of contents.
         if block.kind == "item" and not lead_ins and plain(block.text) in titles:
             continue
-        sentence = None
-        for start, end in sentence_spans(block.text):
+        sentence, skipped = None, 0
+        if number := ARTICLE.match(block.text):
+            article, skipped = (
+                "".join(number["article"].split()) if "第" in number[0] else number["article"],
+                number.end(),
+            )
+        elif block.kind == "item" and (marker := _TYPED_MARKER.match(block.text)):
+            skipped = marker.end()
+        paragraph = paragraph if block.kind == "item" and lead_ins else next(paragraphs)
+        for start, end in (
+            (skipped + a, skipped + b) for a, b in sentence_spans(block.text[skipped:])
+        ):
             text = plain(block.text[start:end])
             first, last = block.origin(start), block.origin(end - 1)
             is_first = sentence is None
-            sentence = Sentence(text, 0, first.page, first.offset, last.offset + 1, section)
+            sentence = Sentence(
+                text, 0, first.page, first.offset, last.offset + 1, section, article, paragraph
+            )
             if is_first and lead_ins and block.kind == "item":
                 sentence = _after(lead_ins[-1][1], sentence)
             if any(character.isalpha() for character in text):
                 yield sentence
         if sentence and is_lead_in(sentence.text):
             lead_ins.append((depth, sentence))
+
+
+def _as_numbered(block: Block) -> Block:
+    """Chinese documents mostly type their chapters' and items' numbers into plain paragraphs."""
+    if block.kind == "paragraph" and CHAPTER.match(block.text):
+        return replace(block, kind="heading")
+    if block.kind == "paragraph" and _TYPED_MARKER.match(block.text):
+        return replace(block, kind="item")
+    return block
 
 
 def _after(lead_in: Sentence, item: Sentence) -> Sentence:

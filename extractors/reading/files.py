@@ -1,34 +1,28 @@
 """Reading a file by its kind."""
 
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 
 from extractors.reading.document import Content, Document, assemble
+from extractors.reading.kinds import kind_of
 from kg.errors import OntokeelError
 
 PDF_READERS = ("pdfium", "pdfminer")
-_KINDS = {
-    **{".pdf": "pdf", ".docx": "word", ".txt": "plain", ".text": "plain"},
-    **{
-        ".html": "html",
-        ".htm": "html",
-        ".xhtml": "html",
-        ".md": "markdown",
-        ".markdown": "markdown",
-    },
-}
 _LARGEST = 1 << 30
 
 
-def read_document(path: Path, pdf_reader: str = "pdfium") -> Document:
-    """Read a PDF, Word, HTML, Markdown or text file into sentences."""
+def read_document(
+    path: Path, pdf_reader: str = "pdfium", text_columns: Sequence[str] = ()
+) -> Document:
+    """Read a PDF, Word, HTML, Markdown or text file, or a table of records, into sentences."""
     try:
         size = path.stat().st_size
         if size == 0:
             raise OntokeelError(f"{path}: it is empty.")
         if size > _LARGEST:
             raise OntokeelError(f"{path}: it is larger than 1 GiB. Split it.")
-        document = assemble(_content(path, pdf_reader))
+        document = assemble(_content(path, {"pdf": [pdf_reader], "records": [text_columns]}))
     except OSError as error:
         raise OntokeelError(f"{path}: {error.strerror}.") from error
     if not document.sentences and not document.unread_pages:
@@ -36,17 +30,13 @@ def read_document(path: Path, pdf_reader: str = "pdfium") -> Document:
     return document
 
 
-def is_document(path: Path) -> bool:
-    return path.suffix.lower() in _KINDS
-
-
-def _content(path: Path, pdf_reader: str) -> Content:
-    if not is_document(path):
+def _content(path: Path, options: Mapping[str, Sequence[object]]) -> Content:
+    if (kind := kind_of(path)) is None:
         raise OntokeelError(
-            f"{path}: this kind of file is not read. Save it as .pdf, .docx, .html, .md or .txt."
+            f"{path}: this kind of file is not read. "
+            "Save it as .pdf, .docx, .html, .md, .txt, .csv, .xlsx or .jsonl."
         )
-    kind = _KINDS[path.suffix.lower()]
     # Each reader is imported on demand, as its library costs every run start-up time.
     read = getattr(import_module(f"extractors.reading.{kind}"), f"read_{kind}")
-    content: Content = read(path, pdf_reader) if kind == "pdf" else read(path)
+    content: Content = read(path, *options.get(kind, ()))
     return content

@@ -10,8 +10,10 @@ from extractors.reading.lines import Line, body_size
 from extractors.reading.runs import ENDED, SECTION_NUMBER, Run, runs_of
 from extractors.reading.sentences import is_lead_in
 from extractors.rules.english import reads_as_clause
+from kg.scripts import has_han
 
 _HEADING_WORDS = 12
+_HEADING_CHARACTERS = 24
 
 
 def blocks_of(columns: Sequence[Sequence[Line]]) -> Iterator[Block]:
@@ -45,7 +47,15 @@ def blocks_of(columns: Sequence[Sequence[Line]]) -> Iterator[Block]:
 
 def _style(run: Run) -> str:
     marker = MARKER.match(run.lines[0].line.text)
-    return re.sub("[a-z]+", "a", re.sub(r"\d+", "1", marker[0].strip())) if marker else ""
+    return (
+        re.sub(
+            "[a-z]+",
+            "a",
+            re.sub("[一二三四五六七八九十]+", "一", re.sub(r"\d+", "1", marker[0].strip())),
+        )
+        if marker
+        else ""
+    )
 
 
 def _is_set_as_heading(run: Run, size: float, bold_is_rare: bool) -> bool:
@@ -66,6 +76,12 @@ def _reads_as_heading(run: Run, following: Run | None) -> bool:
     if len(run.lines) > 1 or following is None or run.lines[0].is_cell:
         return False
     text, words = run.text, run.text.split()
+    if has_han(text):
+        is_short = len(text) <= _HEADING_CHARACTERS and not re.search(
+            "[，。；：！？,;:]|[.!?]$", text
+        )
+        is_listed = run.kind == "item" and _style(following) == _style(run)
+        return is_short and not is_listed and not run.lines[0].is_full
     numbered = bool(SECTION_NUMBER.match(text))
     if len(words) > _HEADING_WORDS or reads_as_clause(text):
         return False

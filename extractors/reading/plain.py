@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from rich.cells import cell_len
+
 from extractors.reading.document import Content
 from extractors.reading.lines import Line, Page
 from extractors.reading.noise import denoise
@@ -40,7 +42,7 @@ def _pages(text: str) -> list[Page]:
         if words and not _RULE.fullmatch(words):
             margin = match[1][: match[1].index(words)]
             left = len(margin.expandtabs(4)) * _LETTER_WIDTH
-            right = left + len(words) * _LETTER_WIDTH
+            right = left + cell_len(words) * _LETTER_WIDTH
             offset = match.start() + len(margin)
             pages[-1].lines.append(
                 Line(words, len(pages), left, right, row * 1.2, 1, offset=offset)

@@ -8,8 +8,10 @@ from statistics import median_low
 
 from extractors.reading.blocks import MARKER, OPENS_SENTENCE, Kind
 from extractors.reading.lines import Line
+from extractors.reading.numbering import ARTICLE, CHAPTER
 from extractors.reading.sentences import is_lead_in
 from extractors.rules.english import FUNCTION_WORDS, reads_as_clause
+from kg.scripts import HAN, has_han
 
 ENDED = re.compile(r"[.!?:;。！？：；][)\]\"'”’]*$")
 SECTION_NUMBER = re.compile(r"(?i:§ ?|chapter |section )?\d+(?:[-.]\d+)*\.?\s+(?=[A-Z])")
@@ -75,8 +77,13 @@ def _placed(columns: Sequence[Sequence[Line]], size: float) -> Iterator[Placed]:
         for index, line in enumerate(column):
             above, below = column[max(index - 1, 0)], column[min(index + 1, len(column) - 1)]
             letter = (line.right - line.left) / len(line.text)
-            needed = letter * (len(below.text.split()[0]) + 1) + 0.12 * (right - left)
-            is_wide = len(line.text) >= 24 or (len(column) > 12 and right - left > 20 * letter)
+            # A Chinese line can break after any character.
+            is_chinese = has_han(line.text)
+            word = "" if is_chinese else below.text.split()[0]
+            needed = letter * (len(word) + 1) + 0.12 * (right - left)
+            is_wide = len(line.text) >= (10 if is_chinese else 24) or (
+                len(column) > 12 and right - left > 20 * letter
+            )
             yield Placed(
                 line,
                 is_full=is_wide and line.right + needed > right,
@@ -110,6 +117,8 @@ def _continues(run: Run, placed: Placed) -> bool:
     ended = bool(ENDED.search(last.line.text))
     if not _alike(last.line, line) or last.is_cell or (placed.is_cell and placed.indent < 1):
         return False
+    if CHAPTER.match(last.line.text) or _opens_rule(line, ended or not last.is_full):
+        return False
     if marker := MARKER.match(line.text):
         # A dash, "(b) of this section", or the "1." of "SEC 1." can wrap and look like a marker.
         is_text = marker[0].strip()[-1] in ".)–—" and last.line.text[-1].isalnum()
@@ -137,11 +146,20 @@ def _continues(run: Run, placed: Placed) -> bool:
 def _is_unmarked_item(run: Run, placed: Placed) -> bool:
     """Browsers draw bullets as shapes, which leaves only the indent to go by."""
     first, last = run.lines[0], run.lines[-1]
-    if last.line.text.endswith(":"):
+    if last.line.text.endswith((":", "：")):
         return placed.indent > last.indent + 1 and not last.is_full
     is_unmarked = run.kind == "item" and not MARKER.match(first.line.text)
     wraps = last.is_full and not placed.after_gap and not last.line.text.endswith((",", ";", "."))
     return is_unmarked and abs(placed.indent - first.indent) < 0.5 and not wraps
+
+
+def _opens_rule(line: Line, after_an_end: bool) -> bool:
+    """A reference to an article can wrap to the start of a line, but has no space after it."""
+    article = ARTICLE.match(line.text)
+    return bool(
+        CHAPTER.match(line.text)
+        or (article and (after_an_end or (article[0][-1].isspace() and has_han(line.text))))
+    )
 
 
 def _alike(one: Line, other: Line) -> bool:
@@ -155,5 +173,5 @@ def _runs_on(line: Line, following: Line) -> bool:
     word = line.text.rsplit(None, 1)[-1]
     if line.text.isupper() and word not in ("A", "ON", "OFF", "UP"):
         word = word.lower()
-    is_broken = re.search(r"(\w[-‐\xad]|,)$", word)
+    is_broken = re.search(rf"(\w[-‐\xad]|[,，、]|[，。；、].*[{HAN}])$", word)
     return following.text[0].islower() or word in FUNCTION_WORDS or bool(is_broken)

@@ -3,21 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from extractors.reading.numbering import CHINESE_MARKER
+
 _LONGEST = 10_000
 _OVERLAP = 500
 
 _END = re.compile(
     r"[.!?][)\]\"'”’*_¹²³⁴-⁹]*\s+(?P<aside>\[[^\]]{1,60}\]\s+)?(?=\S)|[。！？][)）”’]*\s*(?=\S)"
+    rf"|[;；]\s*(?={CHINESE_MARKER})"
 )
 _NEVER_LAST = re.compile(
     r"\b(?:approx|amdt|cf|ch|e\.g|figs?|i\.e|incl|mrs?|para|ref|resp|rev|viz|vol|vs|u\.s|(?-i:Nos?))$",
     re.I,
 )
 _BEFORE_A_NUMBER = re.compile(
-    r"\b(?:nos?|max|min|pp?|pt|art|doc|jan|feb|mar|apr|aug|sept|oct|nov|dec)$", re.I
+    r"\b(?:nos?|nr|max|min|pp?|pt|art|doc|jan|feb|mar|apr|aug|sept|oct|nov|dec)$", re.I
 )
 _ABBREVIATED = re.compile(
-    r"(?:\b(?:in|ft|lb|lbs|deg|sec|etc|max|min|hyd|elec|sq|gal|kts?)|\.\w)$", re.I
+    r"(?:\b(?:in|ft|lb|lbs|deg|sec|etc|max|min|hyd|elec|emer|eng|assy|mx|sq|gal|kts?)|\.\w)$", re.I
 )
 _LEAD_IN = re.compile(
     r"(?:[:：—–]|\s-|\b(?:of|by|to|from|with|are|includes?|contains?|comprises?|has))$"

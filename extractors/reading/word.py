@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 from zlib import error as DeflateError  # noqa: N812
 
 import docx
+from docx.opc.exceptions import OpcError
 from lxml import etree
 
+from extractors.reading.archives import check_unpacked_size
 from extractors.reading.blocks import Block, Kind, typed_blocks
 from extractors.reading.document import Content
 from extractors.rules.english import reads_as_clause
 from kg.errors import OntokeelError
 
-_LARGEST_UNPACKED = 1 << 30
+_DAMAGE = (BadZipFile, DeflateError, KeyError, ValueError, OpcError, etree.XMLSyntaxError)
 _W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _NAMESPACES = {"w": _W, "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006"}
 _TITLE_TAB_PAGE = re.compile(r"(?:[\d.]+\s)?[^.:\t\n]+\t\d+")
@@ -36,11 +38,9 @@ _SETTING = etree.XPath("string(w:pPr//*[local-name() = $name]/@w:val)", namespac
 
 def read_word(path: Path) -> Content:
     try:
-        with ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
-                raise OntokeelError(f"{path}: it unpacks to more than 1 GiB. Split it.")
+        check_unpacked_size(path)
         document = docx.Document(str(path))
-    except (BadZipFile, DeflateError, KeyError, ValueError, etree.XMLSyntaxError) as error:
+    except _DAMAGE as error:
         raise OntokeelError(
             f"{path}: it is damaged, encrypted or no Word document. Save it again as .docx."
         ) from error
@@ -60,7 +60,9 @@ def _blocks(paragraph: etree._Element, styles: Mapping[str, str]) -> Iterator[Bl
     if style.startswith(("toc", "table of")) or _TITLE_TAB_PAGE.fullmatch(text):
         return
     is_title = (
-        len(text) < 80 and not text.rstrip().endswith((".", ":")) and not reads_as_clause(text)
+        len(text) < 80
+        and not text.rstrip().endswith(tuple(".:。：；"))
+        and not reads_as_clause(text)
     )
     kind: Kind = "paragraph"
     if re.search(r"\b(heading|title)\b", style):

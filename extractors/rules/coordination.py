@@ -2,10 +2,16 @@
 
 import math
 import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
 
-from extractors.labelled import Labelled
+from extractors.labelled import Labelled, Link
 from kg import names
 
+Name = tuple[int, str]
+"""A mention's index, and one of the names that it stands for."""
+
+_RESPECTIVELY = re.compile(r"\brespectively\b", re.I)
 _MARK = r"(?:(?i:no)\.? ?|#)?(?P<mark>\d{1,2}|\b[A-D])\b"
 _FIRST = re.compile(rf"(?<![\d.]){_MARK}")
 _NEXT = re.compile(
@@ -33,7 +39,7 @@ _SHARED_HEADS = [
 
 def members(text: Labelled, index: int) -> list[str]:
     """The names that a mention stands for, in the order of the text."""
-    return _numbered(text, index) or _sharing_a_head(text, index) or [text.words_of(index)]
+    return _numbered(text, index) or _sharing_a_head(text, index) or [text.name_of(index)]
 
 
 def _numbered(text: Labelled, index: int) -> list[str]:
@@ -72,3 +78,34 @@ def _sharing_a_head(text: Labelled, index: int) -> list[str]:
             words = re.findall(rf"\b(?:{contrast})(?![\w-])", shared["words"], re.I)
             return [f"{word} {shared['head']}" for word in words]
     return []
+
+
+def statements(
+    text: Labelled, links: Sequence[Link]
+) -> Iterator[tuple[Name, str, Name, float, bool]]:
+    """Each link once for each name that its ends stand for.
+
+    The last value is false where "respectively" pairs two lists of different lengths.
+    """
+    pairwise = _RESPECTIVELY.search(text.text)
+    for label, group in groupby(
+        sorted(links, key=lambda link: link.label), lambda link: link.label
+    ):
+        alike = list(group)
+        heads = _all_members(text, {link.head for link in alike})
+        tails = _all_members(text, {link.tail for link in alike})
+        if pairwise and len(heads) == len(tails) > 1:
+            confidence = min(link.confidence for link in alike)
+            yield from (
+                (head, label, tail, confidence, True)
+                for head, tail in zip(heads, tails, strict=True)
+            )
+            continue
+        for link in alike:
+            pairs = list(product(_all_members(text, {link.head}), _all_members(text, {link.tail})))
+            is_clear = not (pairwise and pairs[1:])
+            yield from ((head, label, tail, link.confidence, is_clear) for head, tail in pairs)
+
+
+def _all_members(text: Labelled, indexes: set[int]) -> list[Name]:
+    return [(index, name) for index in sorted(indexes) for name in members(text, index)]

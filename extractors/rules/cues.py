@@ -9,6 +9,7 @@ from kg import names
 from kg.schema import Schema
 
 _CONFIDENCE = 0.8
+_IDLE = DETERMINERS | AUXILIARIES | set(":了该")
 
 
 class Cues:
@@ -20,13 +21,13 @@ class Cues:
         for name, relation in schema.relations.items():
             for inverse, cues in enumerate([relation.cues, relation.inverse_cues]):
                 for cue in () if relation.is_short_form else cues:
-                    self._cues.setdefault(_essence(cue), []).append((name, bool(inverse)))
+                    self._cues.setdefault(essence(cue), []).append((name, bool(inverse)))
 
     def find(self, text: str, mentions: Sequence[Mention], short_forms: set[int]) -> Iterator[Link]:
         lists = _lists(text, mentions, short_forms)
         was_object = False
         for before, after in pairwise(lists):
-            words = _essence(_between(text, mentions, before[-1], after[0]))
+            words = essence(_between(text, mentions, before[-1], after[0]))
             # In "A drives B and C drives D", B closes one clause and is no subject of the next.
             subjects = before[-1:] if was_object else before
             if was_object and len(before) == 1:
@@ -43,15 +44,15 @@ class Cues:
                         yield Link(head, tail, name, _CONFIDENCE)
 
     def _opens(self, text: str, mentions: Sequence[Mention], members: Sequence[int]) -> bool:
-        following = _essence(text[mentions[members[-1]].end :][:80])
+        following = essence(text[mentions[members[-1]].end :][:80])
         return any(following[:length] in self._cues for length in range(1, 4))
 
 
 def _lists(text: str, mentions: Sequence[Mention], short_forms: set[int]) -> list[list[int]]:
     lists: list[list[int]] = []
     for index in (index for index in range(len(mentions)) if index not in short_forms):
-        words = _essence(_between(text, mentions, lists[-1][-1], index), True) if lists else ()
-        if words and set(words) <= CONJUNCTIONS:
+        words = essence(_between(text, mentions, lists[-1][-1], index), True) if lists else ()
+        if words and set(words) <= CONJUNCTIONS | set("、和及与或"):
             lists[-1].append(index)
         else:
             lists.append([index])
@@ -63,7 +64,7 @@ def _between(text: str, mentions: Sequence[Mention], one: int, other: int) -> st
     return words.partition(")")[2] if words.lstrip().startswith("(") else words
 
 
-def _essence(words: str, with_conjunctions: bool = False) -> tuple[str, ...]:
+def essence(words: str, with_conjunctions: bool = False) -> tuple[str, ...]:
     """The words that carry a cue, with "drives" and "drive" alike."""
     tokens = [token.lower() for token in TOKEN.findall(words)]
     while (
@@ -76,6 +77,5 @@ def _essence(words: str, with_conjunctions: bool = False) -> tuple[str, ...]:
     return tuple(
         names.singular(token)
         for token in tokens
-        if token not in DETERMINERS | AUXILIARIES | {":"}
-        and not (is_adverb(token) or token.isdigit())
+        if token not in _IDLE and not (is_adverb(token) or token.isdigit())
     )

@@ -35,6 +35,11 @@ _DENIED_SUBJECT = re.compile(
 )
 _DENIED_TOGETHER = re.compile(r"\s+(?:are|were|can|do|must|have) ?(?:not|never|no|n['’]t)\b", re.I)
 _AND = re.compile(r"\s+and(?: the)?\s+", re.I)
+_RULING_OUT = re.compile(
+    r"(?:\b(?:no|not|without|nil|negative|free of|any|for|if|whether)\b|[无未没]|是否|如果|防止)"
+    r"(?:(?!\bbut\b|但)[^,;，；])*$",
+    re.I,
+)
 
 
 def is_denied(text: str, one: Mention, other: Mention) -> bool:
@@ -53,3 +58,8 @@ def _reaches_end(words: str, negation: re.Match[str]) -> bool:
     # In "X, when not in use, drives Y" a comma closes the aside; in a list it does not.
     closed = _ASIDE.search(before) and re.search(r",\s+(?!(?:the|an?|or|and|nor)\b)\w+s?\b", after)
     return not (closed or _NEW_CLAUSE.search(after))
+
+
+def is_ruled_out(text: str, mention: Mention) -> bool:
+    """Whether a mention is denied or only looked for, as in "no leaks" and "是否卡阻"."""
+    return bool(_RULING_OUT.search(text, max(mention.start - 60, 0), mention.start))

@@ -3,7 +3,10 @@
 import re
 from itertools import pairwise
 
-TOKEN = re.compile(r"(?i:no\.)(?= ?\d)|[^\W_]+(?:[-/][^\W_]+)*|\S")
+from kg.scripts import HAN
+
+TOKEN = re.compile(rf"(?i:no\.)(?= ?\d)|[^\W_{HAN}]+(?:[-/][^\W_{HAN}]+)*|\S")
+"""A Chinese character is one."""
 
 DETERMINERS = frozenset(
     "a an the its their this that these those each every both all any some other another either "
@@ -15,17 +18,17 @@ AUXILIARIES = frozenset(
 )
 _FINITE = frozenset({"is", "are", "has", "have", "must", "do", "does"})
 CONJUNCTIONS = frozenset({"and", "or", ","})
-FUNCTION_WORDS = (
-    DETERMINERS
-    | AUXILIARIES
-    | CONJUNCTIONS
-    | frozenset(
-        "about above after against along among around as at because before behind below between "
-        "but by during except for from had has have if in inside into it near neither no nor not "
-        "of off on once onto out over per since so such than they through to under unless until up "
-        "upon via we when where whereas whether which while who whose with within without "
-        "you".split()
-    )
+PREPOSITIONS = frozenset(
+    "about above after against along among around as at before behind below between by during "
+    "except for from in inside into near of off on onto out over per since through to under until "
+    "up upon via with within without".split()
+)
+FUNCTION_WORDS = frozenset(
+    [
+        *(*DETERMINERS, *AUXILIARIES, *CONJUNCTIONS, *PREPOSITIONS),
+        *"because but had has have if it neither no nor not once so such than they unless we when "
+        "where whereas whether which while who whose you".split(),
+    ]
 )
 
 

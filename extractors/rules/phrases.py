@@ -3,13 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from extractors.labelled import Mention
+from extractors.mining.words import chinese_tags, words_of
 from extractors.rules.english import FUNCTION_WORDS, TOKEN, is_adverb
 from kg import names
+from kg.ontology import OK
 from kg.schema import Schema
+from kg.scripts import HAN, has_han
+from kg.steering import Steering
 
-_LONGEST_TERM = 8
+_LONGEST_TERM = 14
 _MODIFIERS = 3
 _UNIT_MARK = re.compile(r"\d{1,3}[A-Z]?|[A-D]")
 
@@ -21,7 +26,13 @@ _Tokens = Sequence[re.Match[str]]
 class Phrases:
     def __init__(self, schema: Schema, guess: bool = False) -> None:
         """With `guess`, an ontology that gives no head words has its labels taken for them."""
-        self._schema = schema
+        self._schema, self._guess = schema, guess
+        steering = Steering(schema)
+        self._apart = {
+            name
+            for name, iri in schema.classes.items()
+            if steering.setting(iri, OK.localTo) or steering.setting(iri, OK.namedAfter)
+        }
         classes = {names.key(" ".join(words)): iri for words, iri in schema.head_words.items()}
         if guess and not classes:
             classes = {names.key(words.lower()): iri for words, iri in schema.labelled_things()}
@@ -29,7 +40,8 @@ class Phrases:
         abbreviations: dict[str, str] = {}
         for term in schema.terms:
             if term.class_iri:
-                classes |= dict.fromkeys(map(names.key, term.spellings), term.class_iri)
+                written = (*term.spellings, *(each for each, _ in term.replacements))
+                classes |= {names.key(each.lower()): term.class_iri for each in written}
                 abbreviations |= dict.fromkeys(term.abbreviations, term.class_iri)
         self._classes, self._abbreviations = (
             {words: name for words, iri in table.items() if (name := schema.class_name(iri))}
@@ -45,10 +57,24 @@ class Phrases:
         found: list[tuple[int, int, str]] = []
         for first, last, label, is_head_word in self._terms(text, tokens):
             floor = found[-1][1] + 1 if found else 0
-            first = self._start(tokens, first, floor, _MODIFIERS if is_head_word else 0)
-            if found and first == floor and not tokens[floor - 1][0].endswith("s"):
+            is_chinese = has_han(tokens[first][0])
+            if is_chinese and is_head_word and self._guess:
+                first = _chinese_start(text, tokens, first, floor)
+            first = self._start(
+                tokens, first, floor, _MODIFIERS * (is_head_word and not is_chinese)
+            )
+            if (
+                found
+                and first == floor
+                and self._compounds(found[-1][2], label)
+                and not tokens[floor - 1][0].endswith("s")
+            ):
                 first = found.pop()[0]
-            if last + 1 < len(tokens) and _UNIT_MARK.fullmatch(tokens[last + 1][0]):
+            if (
+                not is_chinese
+                and last + 1 < len(tokens)
+                and _UNIT_MARK.fullmatch(tokens[last + 1][0])
+            ):
                 last += 1
             found.append((first, last, label))
         mentions = [Mention(tokens[a].start(), tokens[b].end(), label) for a, b, label in found]
@@ -82,6 +108,10 @@ class Phrases:
     def is_vague(self, name: str) -> bool:
         return names.key(name.lower()) in self._schema.vague_names
 
+    def _compounds(self, one: str, other: str) -> bool:
+        """Two terms in a row are one name, but not a fault or an act with what it concerns."""
+        return self._apart.isdisjoint((one, other))
+
     def _listed(self, words: str) -> str | None:
         forms = (words, re.sub("[sS]$", "", words))
         abbreviation = next(filter(None, map(self._abbreviations.get, forms)), None)
@@ -107,8 +137,18 @@ class Phrases:
     def _start(self, tokens: _Tokens, first: int, floor: int, modifiers: int) -> int:
         while modifiers and first > floor and self._is_modifier(tokens, first - 1):
             first, modifiers = first - 1, modifiers - 1
-        if first > floor and names.split_unit(f"{tokens[first - 1][0]} unit")[1]:
+        if (
+            first > floor
+            and not has_han(tokens[first - 1][0])
+            and names.split_unit(f"{tokens[first - 1][0]} unit")[1]
+        ):
             return first - 1
+        if first > floor and (
+            mark := names.CHINESE_UNIT_END.search(
+                "".join(t[0] for t in tokens[max(floor, first - 5) : first])
+            )
+        ):
+            return first - len(TOKEN.findall(mark[0]))
         if first - 1 > floor and tokens[first - 2][0].lower() == "no.":
             return first - 2
         return first
@@ -128,3 +168,16 @@ class Phrases:
         following = tokens[index + 1][0].lower() if index + 1 < len(tokens) else ""
         word = tokens[index][0].lower()
         return word.endswith("s") and word[:-1] in self._verbs and following in ("the", "a", "an")
+
+
+def _chinese_start(text: str, tokens: _Tokens, first: int, floor: int) -> int:
+    """Where the nouns begin that stand right before a head word."""
+    before = re.search(
+        rf"[{HAN}]*$", text[tokens[max(floor, first - 8)].start() : tokens[first].start()]
+    )
+    words = words_of(before[0], "zh") if before else []
+    modifiers = takewhile(
+        lambda word: chinese_tags().get(word, "n")[0] in "nbaj" or chinese_tags()[word] == "vn",
+        reversed(words[-2:]),
+    )
+    return first - sum(map(len, modifiers))

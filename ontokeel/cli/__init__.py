@@ -4,12 +4,13 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from kg.errors import OntokeelError
-from ontokeel.cli import converting, modelling, reading, writing
+from ontokeel.cli import asking, authoring, converting, modelling, reading, validating, writing
 from ontokeel.cli.output import Messages, say
 from ontokeel.cli.settings import find_settings
 
@@ -21,17 +22,25 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_COMMANDS = (
-    *(writing.extract, reading.facts, reading.query, reading.diagnose),
-    *(writing.load, writing.remove, reading.export),
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    *(writing.extract, reading.facts, reading.query),
+    *(asking.ask, asking.diagnose, asking.scenario),
+    *(validating.validate, writing.load, writing.remove, reading.export),
     *(modelling.predict, modelling.evaluate, modelling.train),
     converting.convert,
 )
 for _command in _COMMANDS:
     app.command()(_command)
 _ontology = typer.Typer(help="Work on an OWL file.", no_args_is_help=True, rich_markup_mode=None)
-_ontology.command("new")(modelling.new_ontology)
+for _command in (
+    *(authoring.new, authoring.check, authoring.diff, authoring.terms),
+    *(authoring.learn, authoring.shapes, authoring.docs),
+):
+    _ontology.command()(_command)
 app.add_typer(_ontology, name="ontology")
+_review = typer.Typer(help="What waits for a person.", no_args_is_help=True, rich_markup_mode=None)
+_review.command()(asking.merges)
+app.add_typer(_review, name="review")
 
 
 def _print_version(asked: bool) -> None:
@@ -55,7 +64,13 @@ def _start(
     Exit 0: done and clean. Exit 1: done, with findings. Exit 2: could not run.
     """
     context.obj = find_settings()
-    context.default_map = {command.__name__: context.obj.defaults for command in _COMMANDS}
+    defaults = context.obj.defaults
+    context.default_map = {command.__name__: defaults for command in _COMMANDS}
+    # These two settings are about extraction runs, whose report a validation must not replace.
+    context.default_map["validate"] = defaults | {"report": None, "baseline": None}
+    own = {key: defaults[key] for key in ("domain", "model") if key in defaults}
+    context.default_map["ontology"] = {"learn": own}
+    context.default_map["review"] = {"merges": defaults}
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """The commands that run, score and train extractors."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ def predict(
     extractor: options.Extractor = "hybrid",
     model: options.Model = None,
     encoder: options.Encoder = None,
+    lang: options.Lang = None,
     pick: Annotated[
         int | None,
         Option(min=1, metavar="N", help="Print only the N texts most worth labelling, best first."),
@@ -29,10 +31,15 @@ def predict(
     """Label each JSON line's text, or each sentence of documents. No store is used."""
     from ontokeel import models
 
+    skipped: Counter[str] = Counter()
     for record in models.predict_file(
-        file, domain, extractor=extractor, model=model, encoder=encoder, pick=pick
+        file, domain, extractor=extractor, model=model, encoder=encoder, lang=lang, pick=pick
     ):
         print_json(record)
+        skipped.update([record["skipped"]] if "skipped" in record else [])
+    for reason, count in skipped.items():
+        say(f"{count} text(s) or page(s) were not labelled: {reason}")
+    raise Exit(int(bool(skipped)))
 
 
 def evaluate(
@@ -41,6 +48,7 @@ def evaluate(
     extractor: options.Extractor = "hybrid",
     model: options.Model = None,
     encoder: options.Encoder = None,
+    lang: options.Lang = None,
     min_f1: Annotated[
         float,
         Option(
@@ -52,7 +60,9 @@ def evaluate(
     """Score an extractor: precision, recall and F1 by class and relation."""
     from ontokeel import models
 
-    scores = models.evaluate(file, domain, extractor=extractor, model=model, encoder=encoder)
+    scores = models.evaluate(
+        file, domain, extractor=extractor, model=model, encoder=encoder, lang=lang
+    )
     _print_scores(scores.to_json(), form)
     if any(each.gold and each.f1 < min_f1 for each in (scores.entities, scores.relations)):
         say(f"The F1 is below {min_f1}.")
@@ -108,24 +118,6 @@ def train(
     _print_scores(card.dev_scores | {"training": card.training}, form)
 
 
-def new_ontology(
-    out: Annotated[Path, Argument(help="The Turtle file to write.")],
-    from_corpus: Annotated[
-        list[Path],
-        Option(
-            metavar="FILE", help="Labelled text, whose labels become the terms; may be repeated."
-        ),
-    ],
-    form: options.Format = Form.table,
-) -> None:
-    """Write an OWL file to start from."""
-    from ontokeel import models
-
-    models.new_ontology(out, from_corpus)
-    if form is Form.json:
-        print_json({"path": str(out)})
-
-
 def _print_scores(scores: dict[str, Any], form: Form) -> None:
     if form is Form.json:
         print_json(scores)
@@ -144,3 +136,8 @@ def _print_scores(scores: dict[str, Any], form: Form) -> None:
             for name, row in rows.items()
         ),
     )
+    for name in ("roles", "modalities"):
+        if name in scores:
+            print(
+                f"Accuracy of {name}: {scores[name]['accuracy']:.3f}, of {scores[name]['support']}."
+            )

@@ -19,12 +19,21 @@ Format = Annotated[
     Form, Option("--format", case_sensitive=False, help="A table for people, or JSON.")
 ]
 Store = Annotated[str, Option(metavar="FOLDER", help="The store's folder.")]
-Domain = Annotated[
-    str, Option(metavar="NAME|FILE", help="A bundled domain (flight-control), or an OWL file.")
+Domain = Annotated[str, Option(metavar="NAME|FILE", help="A bundled domain, or an OWL file.")]
+OptionalDomain = Annotated[
+    str | None, Option("--domain", metavar="NAME|FILE", help="A bundled domain, or an OWL file.")
 ]
+Strict = Annotated[bool, Option("--strict", help="Exit 1 on warnings too.")]
 Extractor = Annotated[
     str,
     Option(metavar="hybrid|rules", help="The network joined with the rules, or the rules alone."),
+]
+Lang = Annotated[
+    str | None, Option(metavar="en|zh", help="The text's language. By default its script tells.")
+]
+TextColumn = Annotated[
+    list[str] | None,
+    Option(metavar="HEADING", help="The column of a table that holds the text; may be repeated."),
 ]
 Model = Annotated[
     Path | None, Option(metavar="FOLDER", help="A trained model, in place of the bundled one.")

@@ -5,9 +5,12 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from kg.facts import Fact, Finding
+
+MOST_SHOWN = 20
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MOST_LAID_OUT = 500
 """Laying out a table takes a millisecond a row, so longer ones are printed with tabs."""
@@ -33,6 +36,46 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in cells:
         table.add_row(*map(Text, row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+def print_facts(facts: Sequence[Fact]) -> None:
+    rows = [
+        {
+            "subject": fact.subject,
+            "predicate": fact.predicate,
+            "object": fact.object,
+            "modality": fact.modality,
+            "confidence": f"{fact.confidence:.2f}",
+            "evidence": fact.evidence[0],
+            "reasons": " ".join(fact.reasons),
+        }
+        for fact in facts
+    ]
+    print_filled(rows)
+
+
+def print_filled(rows: Sequence[Mapping[str, object]]) -> None:
+    """A table without the columns that are empty throughout."""
+    every = dict.fromkeys(name for row in rows for name in row)
+    headings = [name for name in every if any(row.get(name) for row in rows)]
+    print_table(headings, ([row.get(name) for name in headings] for row in rows))
+
+
+def print_findings(findings: Sequence[Finding]) -> None:
+    """Violations first."""
+    rows = [
+        (
+            each.fact or each.focus_label,
+            f"{'' if each.result.is_violation else 'Warning: '}{each.result.message}",
+            each.fact.evidence[0] if each.fact else each.document,
+        )
+        for each in sorted(findings, key=lambda each: not each.result.is_violation)[:MOST_SHOWN]
+    ]
+    if rows:
+        print_table(["fact or entity", "broken rule", "source"], rows)
+        print()
+    if findings[MOST_SHOWN:]:
+        print(f"The report has {len(findings) - MOST_SHOWN:,} more.")
 
 
 class Messages(logging.Handler):

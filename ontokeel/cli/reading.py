@@ -13,7 +13,7 @@ from typer import Argument, Context, Option
 from kg.errors import OntokeelError
 from ontokeel.cli import options
 from ontokeel.cli.options import DEFAULT_STORE, Form, graph_at
-from ontokeel.cli.output import one_line, print_json, print_table, say
+from ontokeel.cli.output import print_facts, print_json, print_table
 
 
 class Status(StrEnum):
@@ -41,25 +41,15 @@ def facts(
     elif not found:
         print(f"The store has no {status} facts.")
     else:
-        headings = ["subject", "predicate", "object", "confidence", "evidence", "reasons"]
-        shown = len(headings) - (status is Status.accepted)
-        rows = (
-            (
-                f.subject,
-                f.predicate,
-                f.object,
-                f"{f.confidence:.2f}",
-                f.evidence[0],
-                " ".join(f.reasons),
-            )
-            for f in found
-        )
-        print_table(headings[:shown], (row[:shown] for row in rows))
+        print_facts(found)
 
 
 def query(
     context: Context,
-    query: Annotated[str, Argument(help="SPARQL as text, a file that holds it, or - for stdin.")],
+    query: Annotated[
+        str | None,
+        Argument(help="SPARQL as text, a file of it, - for stdin, or the name of a ready query."),
+    ] = None,
     store: options.Store = DEFAULT_STORE,
     allow_service: Annotated[
         bool, Option("--allow-service", help="Let SERVICE call the servers that the query names.")
@@ -69,7 +59,14 @@ def query(
         Option("--format", case_sensitive=False, help="A table for people, JSON or CSV."),
     ] = AnswerForm.table,
 ) -> None:
-    """Run a SPARQL query. It never writes."""
+    """Run a SPARQL query. It never writes. With none, list the ready queries."""
+    if query is None:
+        ready = graph_at(store, context).ready_queries()
+        if form is AnswerForm.json:
+            print_json(ready)
+        else:
+            print_table(["name", "asks"], ready.items())
+        return
     # The engine does not return to Python until it is done, so Python could not act on Ctrl-C.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     answer = graph_at(store, context).query(_query_text(query), allow_service=allow_service)
@@ -81,38 +78,6 @@ def query(
         print(str(answer.boolean).lower())
     else:
         print_table(answer.variables, (list(row.values()) for row in answer))
-
-
-def diagnose(
-    context: Context,
-    alarm: Annotated[list[str], Argument(help='An alarm message, such as "F/CTL SEC 1 FAULT".')],
-    store: options.Store = DEFAULT_STORE,
-    scope: Annotated[
-        str | None, Option(metavar="NAME", help="Look at this aircraft type only.")
-    ] = None,
-    form: options.Format = Form.table,
-) -> None:
-    """Rank the suspects for an alarm, each with its sentence."""
-    diagnosis = graph_at(store, context).diagnose(" ".join(alarm), scope)
-    if form is Form.json:
-        print_json(diagnosis.to_json())
-    elif diagnosis.entities:
-        print(f"The alarm names: {one_line(', '.join(diagnosis.entities))}\n")
-    if not diagnosis.entities:
-        say("The alarm names no entity of the graph, so there are no suspects.")
-    elif not diagnosis.suspects:
-        say("No accepted fact points to a suspect.")
-    elif form is Form.table:
-        rows = (
-            (
-                rank,
-                f"{each.name} ({each.scope})" if each.scope else each.name,
-                each.reason,
-                each.evidence[0],
-            )
-            for rank, each in enumerate(diagnosis.suspects, 1)
-        )
-        print_table(["", "suspect", "why", "evidence"], rows)
 
 
 def export(

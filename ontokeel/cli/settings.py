@@ -10,9 +10,10 @@ from kg.errors import OntokeelError, did_you_mean
 _FILE = "ontokeel.toml"
 _PATHS = ("store", "model", "report", "baseline", "shapes")
 _NAMES_OR_PATHS = ("domain", "encoder")
-_WORDS = ("scope", "extractor", "pdf_reader")
+_WORDS = ("scope", "extractor", "pdf_reader", "lang", "date_order")
+_LISTS = ("text_column", "column")
 _NUMBERS = ("min_confidence", "max_quarantined")
-_KEYS = (*_PATHS, *_NAMES_OR_PATHS, *_WORDS, *_NUMBERS)
+_KEYS = (*_PATHS, *_NAMES_OR_PATHS, *_WORDS, *_LISTS, *_NUMBERS)
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,15 @@ def _value(key: str, value: Any, path: Path) -> Any:
     if key not in _KEYS:
         hint = did_you_mean(key, _KEYS).replace("_", "-")
         raise OntokeelError(f"{path}: {key} is not a setting.{hint}")
-    values = value if key == "shapes" and isinstance(value, list) else [value]
+    values = value if key in ("shapes", *_LISTS) and isinstance(value, list) else [value]
     if not all(type(each) in ((int, float) if key in _NUMBERS else (str,)) for each in values):
         raise OntokeelError(
             f"{path}: {key} must be {'a number' if key in _NUMBERS else 'text in quotes'}."
         )
     if key == "shapes":
         return [str(path.parent / each) for each in values]
+    if key in _LISTS:
+        return values
     is_path = key in _PATHS and "://" not in value
     if is_path or (key in _NAMES_OR_PATHS and (path.parent / value).exists()):
         return str(path.parent / value)

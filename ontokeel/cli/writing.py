@@ -5,31 +5,52 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Exit, Option
 
+from kg.errors import OntokeelError
 from ontokeel.cli import options
 from ontokeel.cli.options import DEFAULT_REPORT, DEFAULT_STORE, Form, graph_at
-from ontokeel.cli.output import one_line, print_json, print_table, progress_bar, say
+from ontokeel.cli.output import (
+    MOST_SHOWN,
+    one_line,
+    print_findings,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+)
 
 if TYPE_CHECKING:
     from ontokeel.reports.report import Report
-
-_MOST_SHOWN = 20
 
 
 def extract(
     context: Context,
     paths: Annotated[
-        list[Path], Argument(help="PDF, Word, HTML, Markdown or text files, or folders.")
+        list[Path], Argument(help="Documents, tables of records, or folders of them.")
     ],
     domain: options.Domain,
     store: options.Store = DEFAULT_STORE,
     scope: Annotated[
-        str, Option(metavar="NAME", help="The aircraft type. Entities of two scopes never merge.")
+        str,
+        Option(
+            metavar="NAME", help="The aircraft type or grid. Entities of two scopes never merge."
+        ),
     ] = "",
     shapes: options.Shapes = None,
     forget_shapes: options.ForgetShapes = False,
     extractor: options.Extractor = "hybrid",
     model: options.Model = None,
     encoder: options.Encoder = None,
+    lang: options.Lang = None,
+    text_column: options.TextColumn = None,
+    column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=HEADING", help="The column for a case's date or aircraft; may repeat."
+        ),
+    ] = None,
+    date_order: Annotated[
+        str | None, Option(metavar="dmy|mdy|ymd", help="How to read dates such as 03/04/24.")
+    ] = None,
     pdf_reader: Annotated[
         str, Option(metavar="pdfium|pdfminer", help="The PDF library.")
     ] = "pdfium",
@@ -56,6 +77,10 @@ def extract(
             extractor=extractor,
             model=model,
             encoder=encoder,
+            lang=lang,
+            text_column=text_column or (),
+            columns=dict(map(_assignment, column or ())),
+            date_order=date_order,
             pdf_reader=pdf_reader,
             min_confidence=min_confidence,
             max_quarantined=max_quarantined,
@@ -107,9 +132,16 @@ def remove(
         print_json({"removed": removal.documents, "findings": list(map(str, removal.findings))})
     else:
         print("\n".join(f"Removed {one_line(name)}" for name in removal.documents))
-    for finding in removal.findings[:_MOST_SHOWN]:
+    for finding in removal.findings[:MOST_SHOWN]:
         say(f"now breaks a shape: {finding}")
     raise Exit(int(bool(removal.findings)))
+
+
+def _assignment(option: str) -> tuple[str, str]:
+    name, _, heading = option.replace("＝", "=").partition("=")
+    if not heading:
+        raise OntokeelError(f"--column {option}: give it as NAME=HEADING, such as date=日期.")
+    return name.strip(), heading
 
 
 def _conclude(report: "Report", folder: Path, form: Form) -> None:
@@ -118,7 +150,7 @@ def _conclude(report: "Report", folder: Path, form: Form) -> None:
         print_json(summary)
     elif report.exit_code < 2:
         _print_report(report, folder)
-    for message in [*report.notes, *(f"skipped {each}" for each in report.skipped[:_MOST_SHOWN])]:
+    for message in [*report.notes, *(f"skipped {each}" for each in report.skipped[:MOST_SHOWN])]:
         say(message)
     if summary["failures"]:
         say(" ".join(summary["failures"]))
@@ -126,27 +158,11 @@ def _conclude(report: "Report", folder: Path, form: Form) -> None:
 
 
 def _print_report(report: "Report", folder: Path) -> None:
-    summary = report.summary()
-    counts = ["documents", "pages", "sentences", "proposed", "accepted", "quarantined", "rejected"]
-    print_table(counts, [[f"{summary[name]:,}" for name in counts]])
-    if findings := report.outcome.findings:
-        print()
-        rows = (
-            (
-                each.fact or each.focus_label,
-                each.result.message,
-                each.fact and each.fact.evidence[0],
-            )
-            for each in findings[:_MOST_SHOWN]
-        )
-        print_table(["fact", "broken rule", "source"], rows)
+    print_table(list(report.counts), [[f"{count:,}" for count in report.counts.values()]])
     print()
-    if findings[_MOST_SHOWN:]:
-        print(f"The report has {len(findings) - _MOST_SHOWN:,} more.")
+    print_findings(report.findings)
     if report.outcome.uncertain:
-        print(
-            f"Uncertain facts: {summary['uncertain']:,}. See `ontokeel facts --status quarantined`."
-        )
+        print(f"Uncertain: {len(report.uncertain):,}. See `ontokeel facts --status quarantined`.")
     for name in report.pruned:
         print(f"Removed {one_line(name)}")
     print(

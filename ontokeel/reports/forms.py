@@ -2,30 +2,31 @@
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pyoxigraph import Literal
 
 from kg.errors import OntokeelError
 from kg.facts import Finding
 from kg.vocabulary import ID, PREFIXES
-from ontokeel.reports.report import Report, finding_json
+from ontokeel.pages import render_page
 from ontokeel.reports.sarif import as_sarif
+from ontokeel.reports.verdict import Verdict
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def write_forms(report: Report, folder: Path) -> None:
-    forms = {
-        "report.sarif": _dumped(as_sarif(report)),
-        "report.ttl": _as_turtle(report),
-        "report.json": _dumped(_as_json(report)),
-        "report.html": _as_html(report),
-        "junit.xml": _as_junit(report),
-    }
+def render(report: Verdict, form: str) -> str:
+    if form not in _FORMS:
+        raise OntokeelError(f"{form}: a report has no such form. Choose {', '.join(_FORMS)}.")
+    return _FORMS[form][1](report)
+
+
+def write_forms(report: Verdict, folder: Path) -> None:
+    forms = {name: written(report) for name, written in _FORMS.values()}
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, text in forms.items():
@@ -36,23 +37,13 @@ def write_forms(report: Report, folder: Path) -> None:
         ) from error
 
 
-def _as_json(report: Report) -> dict[str, Any]:
-    return report.summary() | {
-        "exit_code": report.exit_code,
-        "conforms": report.conforms,
-        "checked": report.outcome.checked,
-        "results": [finding_json(finding) for finding in report.outcome.findings],
-        "uncertain_facts": [fact.to_json() for fact in report.outcome.uncertain],
-    }
-
-
-def _as_turtle(report: Report) -> str:
+def _as_turtle(report: Verdict) -> str:
     header = "".join(f"@prefix {name}: <{PREFIXES[name]}> .\n" for name in ("rdfs", "sh"))
     parts = [
         "[] a sh:ValidationReport",
         f"sh:conforms {str(report.conforms).lower()}",
-        *(f"rdfs:comment {Literal(check.failure)}" for check in report.checks if check.failure),
-        *map(_result_turtle, report.outcome.findings),
+        *(f"rdfs:comment {Literal(failure)}" for failure in report.failures),
+        *map(_result_turtle, report.findings),
     ]
     return header + "\n" + " ;\n    ".join(parts) + " .\n"
 
@@ -67,7 +58,9 @@ def _result_turtle(finding: Finding) -> str:
         "sh:resultSeverity": result.severity,
         "sh:sourceConstraintComponent": result.constraint,
         "sh:sourceShape": result.shape,
-        "sh:resultMessage": Literal(result.message),
+        "sh:sourceConstraint": result.query,
+        "sh:resultMessage": result.messages or Literal(result.message),
+        "rdfs:label": Literal(finding.focus_label),
         "rdfs:comment": fact and Literal(f"{fact}: {fact.evidence[0]}"),
         "rdfs:seeAlso": fact and f"<{ID}{fact.id}>",
     }
@@ -75,18 +68,11 @@ def _result_turtle(finding: Finding) -> str:
     return f"sh:result [\n{lines}\n    ]"
 
 
-def _as_html(report: Report) -> str:
-    templates = Environment(
-        loader=PackageLoader("ontokeel.reports", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return templates.get_template("report.html.j2").render(report=report)
+def _as_html(report: Verdict) -> str:
+    return render_page("ontokeel.reports", "report.html.j2", report=report)
 
 
-def _as_junit(report: Report) -> str:
+def _as_junit(report: Verdict) -> str:
     failures = sum(bool(check.failure) for check in report.checks)
     counts = {"tests": str(len(report.checks)), "failures": str(failures), "errors": "0"}
     root = ElementTree.Element("testsuites", counts)
@@ -96,7 +82,7 @@ def _as_junit(report: Report) -> str:
         details = _NOT_XML.sub("\ufffd", "\n".join(check.details))
         if check.failure:
             ElementTree.SubElement(
-                case, "failure", message=check.failure, type="ontokeel"
+                case, "failure", message=_NOT_XML.sub("\ufffd", check.failure), type="ontokeel"
             ).text = details
         elif details:
             ElementTree.SubElement(case, "system-out").text = details
@@ -106,3 +92,12 @@ def _as_junit(report: Report) -> str:
 
 def _dumped(content: dict[str, Any]) -> str:
     return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+
+
+_FORMS: dict[str, tuple[str, Callable[[Verdict], str]]] = {
+    "sarif": ("report.sarif", lambda report: _dumped(as_sarif(report))),
+    "turtle": ("report.ttl", _as_turtle),
+    "json": ("report.json", lambda report: _dumped(report.to_json())),
+    "html": ("report.html", _as_html),
+    "junit": ("junit.xml", _as_junit),
+}

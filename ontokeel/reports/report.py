@@ -1,71 +1,21 @@
 """What a run did, and whether it fails a build."""
 
-import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from kg.errors import OntokeelError
-from kg.facts import Finding, Outcome
-from kg.text_files import read_text
-from kg.vocabulary import local_name
+from kg.facts import Fact, Finding, Outcome
+from ontokeel.reports.verdict import Check, Verdict, finding_json
 
 
-@dataclass(frozen=True)
-class Skipped:
-    document: str
-    page: int | None
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{self.document}{f', page {self.page}' if self.page else ''}: {self.reason}"
-
-
-@dataclass(frozen=True)
-class Baseline:
-    """What an earlier report lists, and so fails no build again."""
-
-    findings: frozenset[tuple[str, str, str]] = frozenset()
-    skipped: frozenset[tuple[str, int | None]] = frozenset()
-
-    @staticmethod
-    def read(path: Path) -> "Baseline":
-        path = path / "report.json" if path.is_dir() else path
-        try:
-            report = json.loads(read_text(path))
-            return Baseline(
-                frozenset(map(_identity, report["results"])),
-                frozenset((each["document"], each["page"]) for each in report["skipped"]),
-            )
-        except (ValueError, KeyError, TypeError) as error:
-            raise OntokeelError(
-                f"{path}: a baseline is the report.json of an earlier run."
-            ) from error
-
-
-@dataclass(frozen=True)
-class Check:
-    """One of the conditions for exit code 0."""
-
-    name: str
-    failure: str | None
-    details: list[str]
-
-
-@dataclass(frozen=True)
-class Report:
-    documents: int
-    pages: int
-    sentences: int
-    skipped: list[Skipped]
-    outcome: Outcome
-    max_quarantined: float
-    baseline: Baseline = field(default_factory=Baseline)
-    notes: list[str] = field(default_factory=list)
+@dataclass(frozen=True, kw_only=True)
+class Report(Verdict):
+    documents: int = 0
+    pages: int = 0
+    sentences: int = 0
+    outcome: Outcome = field(default_factory=Outcome)
+    max_quarantined: float = 0.0
     pruned: list[str] = field(default_factory=list)
-    error: str | None = None
-    """Why the run could not be done."""
 
     @property
     def proposed(self) -> int:
@@ -80,15 +30,24 @@ class Report:
         return self.outcome.counts["quarantined"]
 
     @property
-    def conforms(self) -> bool:
-        """As SHACL defines it: true only if there is no result at all, warnings included."""
-        return not self.outcome.findings
+    def findings(self) -> list[Finding]:
+        return self.outcome.findings
 
     @property
-    def exit_code(self) -> int:
-        if not self.documents and not self.pruned:
-            return 2
-        return int(any(check.failure for check in self.checks))
+    def uncertain(self) -> list[Fact]:
+        return self.outcome.uncertain
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "documents": self.documents,
+            "pages": self.pages,
+            "sentences": self.sentences,
+            "proposed": self.proposed,
+            "accepted": self.accepted,
+            "quarantined": self.quarantined,
+            "rejected": self.outcome.counts["rejected"],
+        }
 
     @cached_property
     def checks(self) -> list[Check]:
@@ -99,44 +58,30 @@ class Report:
             self._none_standing(),
         ]
 
-    def is_new(self, item: Finding | Skipped) -> bool:
-        if isinstance(item, Skipped):
-            return (item.document, item.page) not in self.baseline.skipped
-        return _identity(finding_json(item)) not in self.baseline.findings
-
     def summary(self) -> dict[str, Any]:
-        return {
-            "documents": self.documents,
-            "pages": self.pages,
-            "sentences": self.sentences,
-            "proposed": self.proposed,
-            "accepted": self.accepted,
-            "quarantined": self.quarantined,
-            "rejected": self.outcome.counts["rejected"],
+        return self.counts | {
             "skipped": [asdict(each) for each in self.skipped],
-            "uncertain": len(self.outcome.uncertain),
+            "uncertain": len(self.uncertain),
             "displaced": self.outcome.displaced,
             "pruned": self.pruned,
             "notes": self.notes,
-            "failures": [check.failure for check in self.checks if check.failure],
+            "failures": self.failures,
         }
 
-    def write(self, folder: str | Path) -> None:
-        """Write report.ttl, report.json, report.html, junit.xml and report.sarif."""
-        from ontokeel.reports.forms import write_forms
-
-        write_forms(self, Path(folder))
-
-    def _all_read(self) -> Check:
-        new = [str(each) for each in self.skipped if self.is_new(each)]
-        failure = f"Files or pages skipped: {len(new)}." if new else None
-        return Check("Every file and page was read", failure, new)
+    def to_json(self) -> dict[str, Any]:
+        return self.summary() | {
+            "exit_code": self.exit_code,
+            "conforms": self.conforms,
+            "checked": self.outcome.checked,
+            "results": [finding_json(finding) for finding in self.findings],
+            "uncertain_facts": [fact.to_json() for fact in self.uncertain],
+        }
 
     def _something_checked(self) -> Check:
-        failure = None
+        name, failure = "There were facts to check", None
         if not self.documents and not self.pruned:
-            failure = self.error or "No document could be read."
-        elif self.documents and not self.proposed:
+            return Check(name, self.error or "No document could be read.", [], exit_code=2)
+        if self.documents and not self.proposed:
             failure = (
                 "No fact was found, so the shapes checked nothing. Is the domain the right one?"
             )
@@ -144,7 +89,7 @@ class Report:
             failure = (
                 "A file given as --shapes matches no node of the graph, so it checked nothing."
             )
-        return Check("There were facts to check", failure, [])
+        return Check(name, failure, [])
 
     def _few_broken(self) -> Check:
         new = [each for each in self.outcome.findings if each.fact and self.is_new(each)]
@@ -166,28 +111,3 @@ class Report:
         ]
         failure = f"Violations that no quarantine can mend: {len(new)}." if new else None
         return Check("The accepted graph breaks no shape", failure, new)
-
-
-def finding_json(finding: Finding) -> dict[str, Any]:
-    result = finding.result
-    return {
-        "focus": _bare(result.focus),
-        "focus_label": finding.focus_label,
-        "path": _bare(result.path),
-        "value": _bare(result.value),
-        "severity": local_name(result.severity.strip("<>")),
-        "constraint": local_name(result.constraint.strip("<>")),
-        "shape": _bare(result.shape),
-        "message": result.message,
-        "fact": finding.fact.to_json() if finding.fact else None,
-    }
-
-
-def _bare(term: str) -> str | None:
-    return (term[1:-1] if term.startswith("<") else term) or None
-
-
-def _identity(result: dict[str, Any]) -> tuple[str, str, str]:
-    if result["fact"]:
-        return result["fact"]["id"], "", result["constraint"]
-    return result["focus"], result["path"] or "", result["constraint"]

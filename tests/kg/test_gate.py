@@ -181,7 +181,7 @@ def test_shapes_that_match_no_node_fail_the_run(project):
     [
         (
             "sh:targetClass fc:Computer ; sh:path fc:control ; sh:maxcount 1",
-            "Did you mean maxCount",
+            "Did you mean sh:maxCount",
         ),
         ("sh:targetClass :Computer ; sh:nodeKind sh:IRI", "does not declare"),
         ("sh:targetClass fc:Computer ; sh:path (fc:control fc:drivez)", "does not declare"),

@@ -2,7 +2,7 @@ import pytest
 from pyshacl.entrypoints import meta_validate
 from rdflib import OWL, RDF, RDFS, SKOS
 
-from kg.ontology import BASE
+from kg.imports import BASE
 from kg.schema import Schema
 from kg.shapes_from_owl import shapes_from_owl
 from ontokeel import OntokeelError
@@ -73,7 +73,8 @@ def test_an_ontology_that_imports_the_bundled_one_gets_its_model_and_shapes(proj
     ("turtle", "cause"),
     [
         (":A a owl:Class ;; oops", r"bad\.ttl:10: this is not well-formed"),
-        ("<urn:o> a owl:Ontology ; owl:imports <http://example.org/o> .", "nothing is fetched"),
+        (":A a owl:Class ; rdfs:subclassOf :B .", r"bad\.ttl:10: .* Did you mean rdfs:subClassOf"),
+        (":Valve a owl:Class . :feeds rdfs:range :Valv .", r"bad\.ttl:10: .* Did you mean :Valve"),
         (":a :b :c .", "declares no class"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Finding a domain's terms in its documents."""

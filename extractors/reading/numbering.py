@@ -1,0 +1,19 @@
+"""How rules number their chapters and articles."""
+
+import re
+
+from kg.scripts import HAN
+
+_NUMBER = "[一二三四五六七八九十百千零〇两0-9０-９]+"
+_DOTTED = r"[0-9０-９]+(?:[.．][0-9０-９]+)+"
+
+CHAPTER = re.compile(rf"第\s*{_NUMBER}\s*[章节编篇](?![规所的中])[^。；，：]{{0,40}}$")
+ARTICLE = re.compile(
+    rf"\W{{0,2}}(?P<article>第\s*(?:{_DOTTED}|{_NUMBER})\s*条(?![规所的第中])"
+    rf"|(?i:article|rule|clause)\s+\d+(?:\.\d+)*(?=[.:]?\W{{0,2}}\s+[A-Z(])|R\d+(?:\.\d+)*(?=\.\s)"
+    rf"|{_DOTTED}(?=\s*(?![千伏兆万米秒分小倍赫])[{HAN}])|{_DOTTED}(?=\.?\s+[A-Z][a-z]))[.:：、*]*\s*"
+)
+CHINESE_MARKER = (
+    rf"[（(]{_NUMBER}[)）]\s*|(?:[一二三四五六七八九十]{{1,3}}|[0-9０-９]{{1,2}})[、）]\s*(?![0-9０-９])"
+    rf"|[0-9０-９]{{1,2}}[.．)](?=[{HAN}])|[①-⑳]\s*"
+)

@@ -1,0 +1,115 @@
+"""Whether an act is required, permitted or forbidden, by the ontology's cue words.
+
+The network learns this too. A prohibition read as a duty is the worst error there is, so where
+either takes an act for forbidden it is, and where the other disagrees it is doubted as well.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from rdflib import URIRef
+
+from extractors.labelled import DOUBTED, FORBIDDEN, PERMITTED, REQUIRED, Link, Mention
+from extractors.rules.wordlists import any_of
+from kg.ontology import OK
+from kg.schema import Schema
+from kg.steering import Steering
+
+_STOP = re.compile(r"[;；。]|\bbut\b|但|否则", re.I)
+_PAUSE = re.compile(r"[,，]|\b(?:before|after|until|unless|without|when|if)\b", re.I)
+_ASIDE = re.compile(r"^\s*,[^,]*,")
+_COLON = re.compile("[:：]")
+
+
+class Modalities:
+    def __init__(self, schema: Schema) -> None:
+        steering = Steering(schema)
+        owners = {
+            name: steering.property_for(iri, OK.modality) for name, iri in schema.classes.items()
+        }
+        self._acts = {name for name, owner in owners.items() if owner}
+        self._conditions = {
+            name for name, iri in schema.classes.items() if steering.setting(iri, OK.opensScenario)
+        }
+
+        def cues(annotation: URIRef) -> list[str]:
+            return [
+                c for each in set(owners.values()) if each for c in steering.words(each, annotation)
+            ]
+
+        kinds = {REQUIRED: OK.requires, PERMITTED: OK.permits, FORBIDDEN: OK.forbids}
+        self._kinds = {kind: re.compile(any_of(cues(each)), re.I) for kind, each in kinds.items()}
+        self._cue = re.compile(any_of(c for each in kinds.values() for c in cues(each)), re.I)
+        self._afterwards = re.compile(any_of(cues(OK.forbidsAfterwards)), re.I)
+        names = {each.iri: name for name, each in schema.relations.items()}
+        self._if_forbidden = {
+            name: names[banned]
+            for iri, name in names.items()
+            if (banned := steering.setting(iri, OK.ifForbidden)) in names
+        }
+
+    def decided(self, text: str, mentions: Sequence[Mention]) -> list[Mention]:
+        """The mentions, each act with its modality."""
+        if not any(mention.label in self._acts for mention in mentions):
+            return [replace(mention, modality=None) for mention in mentions]
+        # A "cannot" inside a condition or a name forbids nothing.
+        cues = [
+            cue
+            for cue in self._cue.finditer(text)
+            if not any(m.start <= cue.start() and cue.end() <= m.end for m in mentions)
+        ]
+        return [
+            self._decided(text, mention, cues)
+            if mention.label in self._acts
+            else replace(mention, modality=None)
+            for mention in mentions
+        ]
+
+    def agreeing(self, mentions: Sequence[Mention], links: Iterable[Link]) -> Iterator[Link]:
+        """The links, with "performs" and "must not perform" as their acts' modalities have it."""
+        duties = {banned: duty for duty, banned in self._if_forbidden.items()}
+        for link in links:
+            is_forbidden = mentions[link.tail].modality == FORBIDDEN
+            labels = self._if_forbidden if is_forbidden else duties
+            yield replace(link, label=labels.get(link.label, link.label))
+
+    def _decided(self, text: str, act: Mention, cues: Sequence[re.Match[str]]) -> Mention:
+        by_rule, is_direct = self._by_rule(text, act, cues)
+        learnt = act.modality
+        if learnt is None:
+            is_sure, verdict = is_direct or by_rule != FORBIDDEN, by_rule
+        elif by_rule == FORBIDDEN and is_direct:
+            is_sure, verdict = learnt == FORBIDDEN, FORBIDDEN
+        elif learnt == FORBIDDEN:
+            is_sure, verdict = by_rule == FORBIDDEN or not is_direct, FORBIDDEN
+        else:
+            is_sure, verdict = True, learnt
+        return replace(
+            act, modality=verdict, confidence=act.confidence * (1 if is_sure else DOUBTED)
+        )
+
+    def _by_rule(self, text: str, act: Mention, cues: Sequence[re.Match[str]]) -> tuple[str, bool]:
+        """Also whether the cue stands in the act's own clause, or leads the list that it is in."""
+        later = self._afterwards.search(text, act.end)
+        if (
+            later
+            and not _STOP.search(gap := text[act.end : later.start()])
+            and not self._cue.search(gap)
+        ):
+            return FORBIDDEN, not re.search("[,，]", gap)
+        cue = next((each for each in reversed(cues) if each.end() <= act.start), None)
+        colon = _COLON.search(text, 0, act.start)
+        if (
+            colon
+            and self._afterwards.search(text, 0, colon.start())
+            and not (cue and cue.start() > colon.start())
+        ):
+            return FORBIDDEN, True
+        if cue is None:
+            return REQUIRED, False
+        kind = next(kind for kind, cues in reversed(self._kinds.items()) if cues.fullmatch(cue[0]))
+        gap = _ASIDE.sub("", text[cue.end() : act.start])
+        if _COLON.search(gap):
+            return kind, True
+        return (REQUIRED, False) if _STOP.search(gap) else (kind, not _PAUSE.search(gap))

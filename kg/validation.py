@@ -1,0 +1,153 @@
+"""Validating a whole graph by the letter of SHACL, with guards against passing it unchecked."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from rdflib import OWL, RDF, RDFS, BNode, Graph, Literal, URIRef
+from rdflib.term import Node
+
+from kg import spelling
+from kg.datasets import Dataset
+from kg.errors import OntokeelError
+from kg.facts import Finding, Result
+from kg.imports import locate
+from kg.ontology import MissingImport, graph_from, read_graph
+from kg.rulebook import Rulebook
+from kg.schema import Axioms
+from kg.shape_files import faults_of, terms_of
+from kg.shapes import Shape, Shapes
+from kg.spelling import Slip, namespace
+from kg.terms import from_rdflib
+from kg.vocabulary import local_name
+
+
+@dataclass(frozen=True)
+class Validation:
+    checked: int = 0
+    """How many focus nodes there were."""
+    findings: list[Finding] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    """Why the results cannot be relied on at all."""
+    doubts: list[str] = field(default_factory=list)
+    """What in the data has slipped past the shapes."""
+    missing: list[MissingImport] = field(default_factory=list)
+
+
+def validate(data: Dataset, rulebook: Rulebook | None, shape_files: Sequence[Path]) -> Validation:
+    """Without a rulebook the data is taken as it stands, as the specification has it."""
+    graph = graph_from(data.entailed(rulebook) if rulebook else data.statements)
+    files, missing = _with_imports(shape_files)
+    written = sum(files.values(), Graph(bind_namespaces="none"))
+    place = ", ".join(map(str, shape_files))
+    faults = [f"{place}: {fault}" for fault in faults_of(written)] if files else []
+    all_shapes = written + rulebook.shapes_graph if rulebook else written
+    vocabulary = rulebook.axioms if rulebook else Axioms(written)
+    try:
+        shapes = Shapes(all_shapes, vocabulary.label)
+        targets = {shape: shape.focus_nodes(graph) for shape in shapes.targeted}
+        results = [r for shape, nodes in targets.items() for r in shape.validate_all(nodes, graph)]
+    # Given ill-formed shapes, pySHACL may fail in any way.
+    except Exception as error:
+        if faults:
+            raise OntokeelError(faults[0]) from error
+        raise
+    checked = set().union(*targets.values())
+    doubts = [
+        *(
+            slip.in_words(data.prefixes, data.files.values())
+            for slip in _slips(graph, rulebook, written)
+        ),
+        *(() if rulebook else _unseen_subclasses(graph, written, data.prefixes)),
+    ]
+    faults += _idle(checked, targets, {path: files[path] for path in shape_files})
+    return Validation(
+        len(checked), _findings(results, graph, checked, data), faults, doubts, missing
+    )
+
+
+def _with_imports(paths: Sequence[Path]) -> tuple[dict[Path, Graph], list[MissingImport]]:
+    files: dict[Path, Graph] = {}
+    missing, waiting = [], list(paths)
+    while waiting:
+        path = waiting.pop(0)
+        graph = files[path] = read_graph(path)[0]
+        for wanted in sorted(
+            set(graph.objects(None, OWL.imports)) - set(graph.subjects()), key=str
+        ):
+            if (found := locate(str(wanted), path)) is None:
+                missing.append(MissingImport(str(wanted), path))
+            elif not any(map(found.samefile, [*files, *waiting])):
+                waiting.append(found)
+    return files, missing
+
+
+def _idle(
+    checked: Collection[Node], targets: Mapping[Shape, set[Node]], files: Mapping[Path, Graph]
+) -> Iterator[str]:
+    if not checked:
+        yield "No shape matches any node of the data, so nothing was checked."
+        return
+    for path, graph in files.items():
+        own = [
+            nodes for shape, nodes in targets.items() if (shape.engine.node, None, None) in graph
+        ]
+        # A file without targets may hold the parts of another's shapes.
+        if (own or len(files) == 1) and not any(own):
+            yield f"{path}: no shape in it matches any node of the data, so it checked nothing."
+
+
+def _slips(graph: Graph, rulebook: Rulebook | None, written: Graph) -> Iterator[Slip]:
+    terms = {*graph.predicates(unique=True), *graph.objects(None, RDF.type, unique=True)}
+    used, wanted = {str(term) for term in terms if isinstance(term, URIRef)}, terms_of(written)
+    declared = spelling.declared_in(rulebook.axioms.graph) if rulebook else set()
+    closed = rulebook.namespaces if rulebook else set()
+    yield from spelling.standard_slips(used - declared)
+    unknown = (used | wanted) - spelling.standard_terms() - declared
+    yield from spelling.slips(unknown, declared, closed)
+    # Shapes name only some terms of a namespace, so there a slip is one that leaves a term unused.
+    spaces = set(map(namespace, wanted)) - closed
+    for slip in spelling.slips(unknown - wanted, wanted - declared, spaces):
+        is_typo = (
+            slip.meant and slip.meant not in used and spelling.is_typo(slip.written, slip.meant)
+        )
+        if is_typo or namespace(slip.written) not in spaces:
+            yield slip
+
+
+def _unseen_subclasses(graph: Graph, shapes: Graph, prefixes: Mapping[str, str]) -> Iterator[str]:
+    """SHACL reads the class hierarchy from the data alone."""
+    for below, above in sorted(shapes.subject_objects(RDFS.subClassOf)):
+        is_seen = above in graph.transitive_objects(below, RDFS.subClassOf)
+        unchecked = set(graph.subjects(RDF.type, below)) - set(graph.subjects(RDF.type, above))
+        if isinstance(above, URIRef) and unchecked and not is_seen:
+            one, other = (spelling.short(str(each), prefixes) for each in (below, above))
+            yield (
+                f"Only the shapes say that {one} is a kind of {other}, so its members were not "
+                "checked as such. Give the ontology as --domain."
+            )
+
+
+def _findings(
+    results: Sequence[Result], graph: Graph, checked: Collection[Node], data: Dataset
+) -> list[Finding]:
+    nodes = {str(from_rdflib(node)): node for node in checked}
+    labels = Axioms(graph)
+
+    @cache
+    def label(focus: str) -> str:
+        node = nodes.get(focus) or (URIRef(focus[1:-1]) if focus[0] == "<" else Literal(focus))
+        if (node, RDFS.label, None) in graph:
+            return labels.label(node)
+        return focus if isinstance(node, BNode | Literal) else local_name(str(node))
+
+    return [
+        Finding(
+            each,
+            label(each.focus),
+            data.fact_behind(each),
+            data.homes.get(each.focus) or next(iter(data.files), None),
+        )
+        for each in sorted(results)
+    ]

@@ -1,0 +1,81 @@
+"""The one place where a question is put. It keeps its indexes for as long as the store stands."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from kg.errors import OntokeelError
+from kg.scripts import language_of
+from ontokeel.asking.acts import Acts
+from ontokeel.asking.cases import Cases
+from ontokeel.asking.entities import Entities
+from ontokeel.asking.finder import Speller
+from ontokeel.asking.intents import Intents
+from ontokeel.asking.lookup import Lookup
+from ontokeel.asking.relations import RelationQuestions
+from ontokeel.asking.replies import Question, Reply, nearest, reply
+from ontokeel.asking.scenarios import Scenarios
+from ontokeel.asking.words import words_in
+
+_LONGEST = 500
+
+
+class Desk:
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup, self.acts, self.cases = lookup, Acts(lookup), Cases(lookup)
+        self._intents = Intents(lookup.axioms)
+
+    @cached_property
+    def entities(self) -> Entities:
+        return Entities(self.lookup)
+
+    @cached_property
+    def scenarios(self) -> Scenarios:
+        return Scenarios(self.lookup, self.acts)
+
+    def understood(self, text: str) -> Question:
+        if not any(map(str.isalnum, text)) or len(text) > _LONGEST:
+            raise OntokeelError(f"Give one question or name, of up to {_LONGEST} characters.")
+        thesaurus = self.lookup.thesaurus
+        words = [
+            word
+            if thesaurus.knows(word.stem)
+            else replace(word, stem=self._speller.mended(word.stem, word.text))
+            for word in words_in(text)
+        ]
+        return Question(text, language_of(text), words, self._intents.in_question(words), thesaurus)
+
+    def ask(self, text: str) -> Reply:
+        return nearest(self._readings(self.understood(text)))
+
+    def _readings(self, question: Question) -> Iterator[Reply]:
+        about_entities = RelationQuestions(self.lookup, self.entities)
+        tried = set()
+        for intent in question.intents:
+            relation = intent.relation
+            if relation not in self.acts.relations:
+                yield about_entities.reply(question, intent)
+            if relation in self.cases.relations and relation not in tried:
+                tried.add(relation)
+                yield self.cases.reply(question, relation)
+        if self.acts.relations:
+            yield self.acts.reply(question)
+        if all(each.cue.is_bare for each in question.intents):
+            tokens = question.tokens()
+            named = list(self.entities.among(tokens))
+            marks = [t for t in tokens if t.is_mark and not any(t in each.tokens for each in named)]
+            yield reply(
+                question, [], (e.label for each in named for e in each.entities if not marks)
+            )
+        yield reply(question, [], [])
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(
+            {
+                *self._intents.stems(),
+                *self.entities.stems(),
+                *self.cases.stems(),
+                *self.acts.stems(),
+            }
+        )

@@ -1,0 +1,76 @@
+"""One state of a store, with what questions need of its ontologies."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from kg.candidates import fact_node
+from kg.domains import prefixes_of, stored_domains
+from kg.draft import Draft, Statement
+from kg.facts import Evidence, Fact
+from kg.listing import Listing
+from kg.rulebook import Rulebook
+from kg.sparql import run_query
+from kg.spelling import short
+from kg.steering import Steering
+from kg.vocabulary import OK, RDF
+from ontokeel.asking.thesaurus import Thesaurus
+
+
+class Lookup:
+    def __init__(self, store: ox.Store) -> None:
+        self.store, self.draft = store, Draft(store)
+        self.listing, self.prefixes = Listing(self.draft), prefixes_of(self.draft)
+        self.rulebook = Rulebook(list(stored_domains(self.draft)))
+        self.axioms, self.steering = self.rulebook.axioms, Steering(self.rulebook.axioms)
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        return Thesaurus(self.axioms)
+
+    def select(self, name: str, **terms: Iterable[str]) -> tuple[str, list[Any]]:
+        """Run a query of this package, with IRIs for each `$name` in it. Also gives its text."""
+        query = _query(name)
+        for place, iris in terms.items():
+            query = query.replace(f"${place}", " ".join(map(self._written, sorted(iris))))
+        solutions: Any = run_query(self.store, query, self.prefixes)
+        return query, list(solutions)
+
+    def facts_stating(self, statement: Statement) -> list[Fact]:
+        """The accepted facts that put a triple in the graph, however they word it."""
+        wordings = map(self.rulebook.canonical, self.rulebook.entailing(statement))
+        return self._accepted(map(fact_node, wordings))
+
+    def facts_about(self, entity: ox.NamedNode, *roles: ox.NamedNode) -> list[Fact]:
+        ends = roles or (RDF.subject, RDF.object)
+        return self._accepted(fact for role in ends for fact in self.draft.subjects(role, entity))
+
+    def _accepted(self, nodes: Iterable[ox.NamedNode]) -> list[Fact]:
+        own = (
+            node
+            for node in sorted(set(nodes), key=str)
+            if self.draft.objects(node, OK.status) == [OK.Accepted]
+        )
+        return list(map(self.listing.fact, own))
+
+    def _written(self, iri: str) -> str:
+        name = short(iri, self.prefixes)
+        return name if name.replace(":", "", 1).isalnum() else str(ox.NamedNode(iri))
+
+
+def passages(facts: Iterable[Fact]) -> list[Evidence]:
+    """Each passage of the facts once, the surest first."""
+    every = sorted((e for fact in facts for e in fact.evidence), key=lambda e: -e.confidence)
+    distinct: dict[tuple[object, ...], Evidence] = {}
+    for each in every:
+        distinct.setdefault((each.document, each.page, each.start, each.quote), each)
+    return list(distinct.values())
+
+
+@cache
+def _query(name: str) -> str:
+    text = Path(__file__).with_name("queries").joinpath(f"{name}.rq").read_text(encoding="utf-8")
+    return "".join(line for line in text.splitlines(keepends=True) if not line.startswith("#"))

@@ -1,0 +1,89 @@
+"""A question as it is understood, and the reply to it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from kg.facts import Evidence
+from kg.scripts import Language
+from ontokeel.asking.intents import Intent
+from ontokeel.asking.thesaurus import Thesaurus, Token
+from ontokeel.asking.words import Word
+
+Outcome = Literal["answer", "no-node", "no-relation"]
+
+_MESSAGES = {
+    ("no-node", "en"): "No such node: the graph has nothing by that name.",
+    ("no-node", "zh"): "不存在对应的节点：图谱中没有这个名称。",
+    (
+        "no-relation",
+        "en",
+    ): "No such relation: the graph has no accepted fact of that kind about {}.",
+    ("no-relation", "zh"): "不存在对应的关系：图谱中没有关于“{}”的此类事实。",
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    language: Language
+    words: Sequence[Word]
+    intents: Sequence[Intent]
+    thesaurus: Thesaurus
+
+    def tokens(self, *relations: str, without: Iterable[int] = ()) -> list[Token]:
+        """Its meanings, without the cues of some relations."""
+        cued = (at for each in self.intents if each.relation in relations for at in each.places)
+        return self.thesaurus.read(self.words, {*cued, *without})
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    """A name, a whole sentence of a case, or an act with its modality."""
+    evidence: list[Evidence]
+    statement: str
+    """As a sentence in the question's language. Names stay as the documents have them."""
+    iri: str | None = None
+    case: str | None = None
+    position: int | None = None
+    modality: str | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    outcome: Outcome
+    language: Language
+    answers: list[Answer] = field(default_factory=list)
+    about: list[str] = field(default_factory=list)
+    """The labels of what the question was taken to name."""
+    query: str | None = None
+    other_cases: list[str] = field(default_factory=list)
+    """Further cases that fit, whose steps are not given."""
+
+    @property
+    def message(self) -> str | None:
+        """Why there is no answer, in the question's language."""
+        wording = _MESSAGES.get((self.outcome, self.language))
+        return wording and wording.format(", ".join(self.about[:3]))
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"message": self.message}
+
+
+def reply(
+    question: Question, answers: list[Answer], about: Iterable[str], query: str | None = None
+) -> Reply:
+    named = list(dict.fromkeys(about))
+    outcome: Outcome = "answer" if answers else "no-relation" if named else "no-node"
+    return Reply(outcome, question.language, answers, named, query)
+
+
+def nearest(replies: Iterable[Reply]) -> Reply:
+    """The first that has an answer. Else the first that has found its node, or the first of all."""
+    refusals = []
+    for each in replies:
+        if each.answers:
+            return each
+        refusals.append(each)
+    return min(refusals, key=lambda each: each.outcome == "no-node")

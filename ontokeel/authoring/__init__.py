@@ -1,0 +1,1 @@
+"""The ontologist's tools: start, check, compare, grow and document an OWL file."""

@@ -1,0 +1,179 @@
+"""Which stored facts, saved queries and models each change to an ontology breaks."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+from rdflib import URIRef
+from rdflib.plugins.sparql import algebra, parser
+
+from extractors.neural.card import Card
+from extractors.opening import bundled_models
+from kg.candidates import Candidate
+from kg.domains import stored_domains
+from kg.draft import Draft
+from kg.errors import OntokeelError
+from kg.listing import Listing, reading_order
+from kg.ontology import OK, Ontology, read_ontology
+from kg.rulebook import domain_of
+from kg.schema import Axioms, Schema, read_checked
+from kg.sparql import run_query
+from kg.store import Store
+from kg.text_files import read_text
+from kg.update import regated
+from kg.vocabulary import OK as STORED
+from kg.vocabulary import PREFIXES, local_name
+from ontokeel.answers import Answer
+from ontokeel.authoring.changes import Change, changes_between
+from ontokeel.inputs import Paths, find_files, listed
+
+
+@dataclass(frozen=True)
+class OntologyDiff:
+    changes: list[Change]
+    notes: list[str]
+    """What was not looked at."""
+
+    @property
+    def exit_code(self) -> int:
+        return int(any(each.facts or each.queries or each.models for each in self.changes))
+
+    def to_json(self) -> dict[str, Any]:
+        changes = [
+            {
+                "kind": each.kind,
+                "term": each.term,
+                "description": each.description,
+                "facts": [fact.to_json() for fact in each.facts],
+                "queries": each.queries,
+                "models": each.models,
+            }
+            for each in self.changes
+        ]
+        return {"changes": changes, "notes": self.notes}
+
+
+def diff_ontologies(
+    old: str | Path,
+    new: str | Path,
+    *,
+    store: str | Path | None = None,
+    queries: Paths = (),
+    models: Paths = (),
+) -> OntologyDiff:
+    """The changes from one version to another, each with what it breaks. Nothing is written.
+
+    `queries` are SPARQL files or folders of them, besides the ontology's own questions and rules.
+    """
+    before, after = read_ontology(old), read_checked(new)
+    changes = changes_between(before, after)
+    notes = [str(missing) for missing in (*before.missing, *after.missing)]
+    saved = dict(_saved_queries(after, listed(queries)))
+    prefixes = before.prefixes | after.prefixes | PREFIXES
+    used = {name: _iris_of(name, query, prefixes) for name, query in saved.items()}
+    for change in (change for change in changes if change.gone):
+        change.queries += [name for name, iris in used.items() if change.term in iris]
+    for folder in listed(models) or bundled_models(before):
+        _blame_for_model(changes, folder, Schema(before), Schema(after))
+
+    if store is None:
+        return OntologyDiff(changes, [*notes, "No store was looked at. Name one with --store."])
+    with Store(Path(store)).snapshot() as snapshot:
+        stored = {each.iri for each in stored_domains(Draft(snapshot))}
+        if (iri := next((o.iri for o in (before, after) if o.iri in stored), None)) is None:
+            return OntologyDiff(changes, [*notes, f"{store}: it has no facts of this ontology."])
+        was, will_be = (
+            regated(snapshot, replace(domain_of(o, ()), iri=iri)) for o in (before, after)
+        )
+        _blame_for_facts(changes, Draft(was), Draft(will_be), Axioms(before.graph))
+        for name, query in saved.items():
+            is_blamed = any(name in change.queries for change in changes)
+            if not is_blamed and (lost := _lost_rows(query, prefixes, was, will_be)):
+                for change in _bearing_on(changes, used[name]):
+                    change.queries.append(f"{name} (loses {lost} answer(s))")
+    return OntologyDiff(changes, notes)
+
+
+def _saved_queries(ontology: Ontology, paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
+    for owner, query in sorted(ontology.graph.subject_objects(OK.query)):
+        yield local_name(str(owner)), str(query)
+    files = find_files(paths, Path(), lambda path: path.suffix.lower() in (".rq", ".sparql"))
+    yield from ((name, read_text(path)) for name, path in files.items())
+
+
+def _iris_of(name: str, query: str, prefixes: Mapping[str, str]) -> set[str]:
+    try:
+        prologue, body = parser.parseQuery(query)
+        known = algebra.translatePrologue(prologue, None, prefixes)
+        iris: set[str] = set()
+
+        def note(part: Any) -> None:
+            if isinstance(term := algebra.translatePName(part, known) or part, URIRef):
+                iris.add(str(term))
+
+        algebra.traverse(body, visitPost=note)
+    # rdflib raises a bare Exception for an undeclared prefix.
+    except Exception as error:
+        raise OntokeelError(f"{name}: this is not a valid SPARQL query: {error}") from error
+    return iris
+
+
+def _lost_rows(query: str, prefixes: Mapping[str, str], was: ox.Store, will_be: ox.Store) -> int:
+    def rows(store: ox.Store) -> set[tuple[Any, ...]]:
+        answer = Answer.of(run_query(store, query, prefixes))
+        return {(True,)} if answer.boolean else {tuple(row.values()) for row in answer}
+
+    return len(rows(was) - rows(will_be))
+
+
+def _blame_for_model(changes: list[Change], folder: Path, before: Schema, after: Schema) -> None:
+    card = Card.read(folder)
+    trained = {lineage[0] for lineage in card.classes.values()} | set(card.relations.values())
+    was, will_be = (
+        {*schema.classes.values(), *(each.iri for each in schema.relations.values())}
+        for schema in (before, after)
+    )
+    for terms, effect in [
+        ((was - will_be) & trained, "can no longer give"),
+        (will_be - was - trained, "was not trained on"),
+    ]:
+        for term in sorted(terms):
+            for change in [each for each in changes if each.term == term][:1]:
+                change.models.append(f"{folder.name} {effect} {local_name(term)}")
+
+
+def _blame_for_facts(changes: list[Change], was: Draft, will_be: Draft, old: Axioms) -> None:
+    gone = {change.term for change in changes if change.gone}
+    listing = Listing(was)
+    for node in was.subjects(STORED.status, STORED.Accepted):
+        fact, now = Candidate.at(was, node), Candidate.at(will_be, node)
+        said = {
+            term.value for statement in (fact.statement, *fact.brings) for term in statement[1:]
+        }
+        # A fact that is worded the other way round, by a new inverse, has another node.
+        is_kept = now.is_accepted if now.record else any(will_be.match(*fact.statement))
+        if is_kept and not said & gone:
+            continue
+        shapes = {result.shape.strip("<>") for result in now.results}
+        above = {each for iri in said for each in old.superclasses(iri)}
+        causes = (
+            [change for change in changes if change.gone and change.term in said]
+            or [change for change in changes if change.shapes & shapes]
+            or _bearing_on(changes, above)
+        )
+        for change in causes:
+            change.facts.append(listing.fact(node))
+    for change in changes:
+        change.facts.sort(key=reading_order)
+
+
+def _bearing_on(changes: list[Change], iris: Iterable[str]) -> list[Change]:
+    """Where no change names the terms, the breakage is still listed, under the changes together."""
+    named = set(iris)
+    found = [each for each in changes if each.term in named and each.mentions]
+    found = found or [each for each in changes if each.mentions & named or each.facts]
+    if not found:
+        changes.append(Change("changed", "", "The changes together."))
+    return found or changes[-1:]
