@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DEMO := --store build/demo/store
+EXAMPLES := --store build/examples/store --report build/examples
 
-.PHONY: demo test lint model
+.PHONY: demo examples test lint models
 
 demo: .venv/installed
 	$(BIN)/ontokeel extract examples/k200-flight-controls.pdf --domain flight-control $(DEMO) --report build/demo/report
@@ -10,6 +11,14 @@ demo: .venv/installed
 	$(BIN)/ontokeel query examples/elac-controls.rq $(DEMO)
 	@echo
 	$(BIN)/ontokeel diagnose "F/CTL L+R ELEV FAULT" $(DEMO)
+
+examples: .venv/installed
+	rm -rf build/examples
+	for domain in flight-control phm dispatch; do $(BIN)/ontokeel ontology check $$domain --strict || exit; done
+	$(BIN)/ontokeel extract examples/*.pdf --domain flight-control $(EXAMPLES)/flight-control
+	$(BIN)/ontokeel extract examples/fault-*.csv examples/hydraulic-*.md --domain phm $(EXAMPLES)/phm
+	$(BIN)/ontokeel extract examples/*-rules*.md --domain dispatch $(EXAMPLES)/dispatch
+	$(BIN)/ontokeel validate $(EXAMPLES)/validation
 
 test: .venv/installed-with-extras
 	$(BIN)/pytest
@@ -20,11 +29,18 @@ lint: .venv/installed-with-extras
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-model: .venv/installed-with-extras
+models: model-flight-control model-phm-en model-phm-zh model-dispatch-en model-dispatch-zh
+
+model-flight-control: RECIPE := --domain flight-control --epochs 8
+model-phm-en: RECIPE := --domain phm --epochs 9
+model-phm-zh: RECIPE := --domain phm --preset accurate --epochs 7
+model-dispatch-en: RECIPE := --domain dispatch --preset accurate --epochs 7
+model-dispatch-zh: RECIPE := --domain dispatch --preset accurate --epochs 6
+model-%: .venv/installed-with-extras
 	$(if $(ONTOKEEL_DATA),,$(error Set ONTOKEEL_DATA to the data folder: see corpora/README.md))
-	$(BIN)/python corpora/assemble.py flight-control "$(ONTOKEEL_DATA)" build/corpus
-	$(BIN)/ontokeel train --domain flight-control --train build/corpus/train.jsonl \
-		--dev build/corpus/dev.jsonl --epochs 8 --out extractors/models/flight-control
+	$(BIN)/python corpora/assemble.py $* "$(ONTOKEEL_DATA)" build/corpora/$*
+	$(BIN)/ontokeel train $(RECIPE) --train build/corpora/$*/train.jsonl \
+		--dev build/corpora/$*/dev.jsonl --out extractors/models/$*
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

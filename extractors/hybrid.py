@@ -19,7 +19,7 @@ from extractors.rules.pairs import PairRules
 from extractors.rules.phrases import Phrases
 from kg.schema import Schema
 
-_RULES_ALONE = 0.2
+_RULES_ALONE = 0.15
 """The chance of a relation that the network has all but ruled out, before the rules weigh in."""
 _RULES_ODDS = 3.0
 
@@ -117,7 +117,7 @@ class HybridExtractor:
         """The network's relations. Each that a pair rule gives too has its odds raised."""
         agreeing = partial(self._modalities.agreeing, mentions)
         links = {(k.head, k.tail): k for k in agreeing(self._model.relate(encoding, mentions))}
-        for link in agreeing(self._pairs.find(text, mentions)) if self._card.uses_rules else ():
+        for link in agreeing(self._pairs.find(text, mentions)):
             learnt = links.get((link.head, link.tail), replace(link, confidence=_RULES_ALONE))
             if learnt.label == link.label and (link.tail, link.head) not in links:
                 raised = _RULES_ODDS * learnt.confidence

@@ -73,7 +73,9 @@ class Naming:
         mention = text.entities[index]
         class_iri = self._schema.classes[mention.label]
         traits = self.traits(class_iri)
-        words = self._scenarios.full_name(text, index) or self._plurals.plain(words, text.text)
+        if clause := self._scenarios.full_name(text, index):
+            return self.local(clause, class_iri, names.key(clause.lower()))
+        words = self._plurals.plain(words, text.text)
         qualifiers = self.qualifiers(text, index)
         if after not in qualifiers:
             after = qualifiers[0] if len(qualifiers) == 1 else None

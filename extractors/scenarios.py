@@ -11,6 +11,7 @@ from kg.ontology import OK
 from kg.schema import Schema
 from kg.steering import Steering
 
+_ARTICLE = re.compile(r"^(?:[Tt]he|[Aa]n|a) ")
 _CLAUSE_END = re.compile("[,，;；:：]")
 
 
@@ -28,7 +29,7 @@ class Scenarios:
             any_of(word for iri in own.values() for word in steering.words(iri, each))
             for each in (OK.marker, OK.reversingMarker)
         )
-        self._marker = re.compile(rf"^\W*(?:{markers}\s*)*(?:(?:the|an?)\s+)?", re.I)
+        self._marker = re.compile(rf"^\W*(?:{markers}\s*)*", re.I)
         self._reversing = re.compile(rf"{reversing}\s*(?:(?:the|an?)\s+)?$", re.I)
 
     def of(self, sentences: Sequence[Sentence], texts: Sequence[Labelled]) -> Iterator[str | None]:
@@ -46,7 +47,8 @@ class Scenarios:
         if mention.label not in self._conditions:
             return None
         turned = self._reversing.search(text.text, max(mention.start - 30, 0), mention.start)
-        return text.text[turned.start() if turned else mention.start : mention.end]
+        words = names.plain(text.text[turned.start() if turned else mention.start : mention.end])
+        return _ARTICLE.sub("", words)
 
     def _leading(self, text: Labelled) -> str | None:
         first = next((m for m in text.entities if m.label in self._conditions | self._acts), None)
@@ -61,7 +63,8 @@ class Scenarios:
             end = mention.end
         inside = text.text[start : first.start]
         marker = self._marker.match(inside)
-        return names.plain(text.text[start + (marker.end() if marker else 0) : end])
+        words = names.plain(text.text[start + (marker.end() if marker else 0) : end])
+        return _ARTICLE.sub("", words)
 
     def _after_actors(self, text: Labelled, start: int, condition: Mention) -> int:
         """In "值班员发现母线失压时" the condition is not about whoever then acts."""

@@ -28,7 +28,6 @@ from extractors.neural.roles import learn_order
 from extractors.neural.sessions import encoder_digest
 from extractors.neural.tokens import Vocabulary, word_span
 from extractors.rules.denial import is_denied
-from extractors.rules.pairs import PairRules
 from extractors.scoring import Scores, confidence_for_precision, outcomes, score
 from kg.schema import Schema
 from kg.scripts import language_of
@@ -169,14 +168,11 @@ def calibrate(card: Card, folder: Path, dev: Sequence[Labelled], schema: Schema)
         model.card = card
         return _predicted(model, dev, schema)
 
-    card = replace(card, calibration=Calibration(), uses_terms=True, uses_rules=True)
-    helpers = {"uses_terms": bool(schema.terms), "uses_rules": bool(PairRules(schema))}
-    for switch in (name for name, is_there in helpers.items() if is_there):
-        without: dict[str, Any] = {switch: False}
-        on, off = (
-            score(predicted(c), dev, schema).mean_f1 for c in (card, replace(card, **without))
-        )
-        card = replace(card, **without) if off > on + _NOISE else card
+    card = replace(card, calibration=Calibration(), uses_terms=True)
+    if schema.terms:
+        without = replace(card, uses_terms=False)
+        on, off = (score(predicted(each), dev, schema).mean_f1 for each in (card, without))
+        card = without if off > on + _NOISE else card
     raw = predicted(replace(card, calibration=Calibration(floor=0)))
     entities, relations = outcomes(raw, dev, schema)
     card = replace(card, calibration=Calibration(fit_curve(entities), fit_curve(relations)))

@@ -54,9 +54,8 @@ class Candidate:
 
     @property
     def rank(self) -> Rank:
-        """Lower is better. Stated classes come first, since relations are checked against them."""
-        is_type = self.record["statement"][1] == RDF.type.value
-        return not is_type, -self.record.get("support", 0), self.node.value
+        """Lower is better."""
+        return "is_basic" not in self.record, -self.record.get("support", 0), self.node.value
 
     @property
     def brings(self) -> list[Statement]:
@@ -67,8 +66,10 @@ class Candidate:
     def results(self) -> list[Result]:
         return [Result(*fields) for fields in self.record.get("results", ())]
 
-    def create(self, statement: Statement) -> None:
+    def create(self, statement: Statement, is_basic: bool) -> None:
+        """A basic fact outranks all others, which are checked against it."""
         self.record["statement"] = _fields(statement)
+        self.record.update({"is_basic": True} if is_basic else {})
         self.draft.add(self.node, RDF.type, OK.Fact)
         for role, term in zip((RDF.subject, RDF.predicate, RDF.object), statement, strict=True):
             self.draft.add(self.node, role, term)

@@ -114,7 +114,7 @@ class Ledger:
         statement = self._rulebook.canonical(statement)
         fact = Candidate.at(self._draft, fact_node(statement))
         if not fact.record:
-            fact.create(statement)
+            fact.create(statement, self._rulebook.is_basic(predicate))
         link(fact.node, OK.evidence, evidence)
         tally(fact.record, "evidence", change)
         tally(fact.record, "support", change * _weight(proposal))

@@ -86,6 +86,12 @@ class Rulebook:
         ]
         return min(wordings, key=lambda wording: wording[0].value)
 
+    def is_basic(self, predicate: ox.NamedNode) -> bool:
+        """Whether it gives a class or a modality. A ban must not give way to a duty."""
+        return predicate == RDF.type or (ox.NamedNode(OK.modality), False) in self._implied(
+            predicate
+        )
+
     def uncheckable(self, statement: Statement) -> list[Result]:
         """No shape knows an undeclared term or a malformed value, and unchecked is not passed."""
         subject, predicate, value = statement

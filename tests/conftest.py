@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -41,6 +42,13 @@ def data():
     if not folder.is_dir():
         pytest.skip("needs the data folder: set ONTOKEEL_DATA")
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def java():
+    pytest.importorskip("owlready2")
+    if not shutil.which("java"):
+        pytest.skip("needs Java")
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,12 @@
 """The examples in the docs run as they stand."""
 
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -42,10 +46,41 @@ def test_python_runs(reader, code, monkeypatch, capsys):
     assert capsys.readouterr().out
 
 
-def test_the_small_ontology_extracts(project):
-    [ontology] = examples("turtle")
-    project.extract("a.txt", "The tank is fed by a pump.", project.write("plant.ttl", ontology))
-    assert project.facts() == {"pump feeds tank"}
+def shell(project, script):
+    programs = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["sh", "-e"],
+        input=script,
+        cwd=project.folder,
+        env=os.environ | {"PATH": programs},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr + done.stdout
+    return done.stdout
+
+
+def test_the_guide_leads_from_an_empty_folder_to_a_queried_graph(java, project):
+    page = (ROOT / "docs/new-domain.md").read_text("utf-8")
+    said = ""
+    for name, language, code in re.findall(
+        r"(?:`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```", page, re.M | re.S
+    ):
+        if language == "sh":
+            said += shell(project, code)
+        else:
+            (project.folder / name).write_text(code, encoding="utf-8")
+    assert "transfer pump feeds day tank" in said and "hand pump drains overflow tank" in said
+    assert "booster feeds settling tank" in project.facts()
+
+
+@pytest.mark.parametrize(
+    ("page", "words"), [("faults.md", "Replaced the lamp holder."), ("dispatch.md", "不得 强送")]
+)
+def test_a_domains_page_runs(project, page, words):
+    shutil.copytree(ROOT / "examples", project.folder / "examples")
+    [script] = examples("sh", [ROOT / "docs" / page])
+    assert words in shell(project, script)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

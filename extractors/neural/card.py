@@ -36,9 +36,7 @@ class Card:
     drops_denials: bool = True
     """False where the training text labels relations under a negation, as fault reports do."""
     uses_terms: bool = True
-    """Whether the ontology's dictionary corrects and completes its mentions."""
-    uses_rules: bool = True
-    """Whether the ontology's pair rules weigh in on its relations. Dev text decides both."""
+    """Whether the ontology's dictionary corrects and completes its mentions. Dev text decides."""
     encoder_digest: str = ""
     calibration: Calibration = field(default_factory=Calibration)
     min_confidence: float = 0.0

@@ -60,7 +60,7 @@ def compile_network(network: Network, folder: Path, quantised: bool) -> None:
     for name, module in list(encoder.named_modules()):
         if isinstance(module, Adapted):
             encoder.set_submodule(name, _Merged(module, quantised))
-            adapter |= {f"{name}.down": module.down.half(), f"{name}.up": module.up.half()}
+            adapter |= packed(name, module.up, module.down)
             supplied |= {f"{ENCODER}{name}.weight", f"{ENCODER}{name}.scale"}
         elif isinstance(module, nn.Embedding) and module.num_embeddings > _SMALL_TABLE:
             # An empty entry says that the table is taken from the checkpoint as it is.
@@ -83,6 +83,19 @@ def compile_network(network: Network, folder: Path, quantised: bool) -> None:
     }
     _export(tagger, tagger_inputs, supplied, folder / TAGGER)
     _export(network.relater.eval(), relater_inputs, (), folder / RELATER)
+
+
+def packed(name: str, up: Tensor, down: Tensor) -> dict[str, Tensor]:
+    """An adapter's two matrices in 8 bits, with a scale for each rank."""
+    up, down = up.detach().float(), down.detach().float()
+    up_scale, down_scale = (
+        each.abs().amax(axis) / 127 + 1e-12 for each, axis in [(up, 0), (down, 1)]
+    )
+    return {
+        f"{name}.up": (up / up_scale).round().to(torch.int8),
+        f"{name}.down": (down / down_scale[:, None]).round().to(torch.int8),
+        f"{name}.scale": up_scale * down_scale,
+    }
 
 
 def _zeros(*shape: int) -> Tensor:

@@ -16,7 +16,14 @@ ENCODER = "encoder.model."
 """What the tagger's graph puts before the names of the encoder's tensors."""
 _LARGEST_WEIGHT = 63
 """Seven bits: with eight, products overflow on processors without VNNI and the results differ."""
-_DAMAGE = (OSError, SafetensorError, status.Fail, status.InvalidProtobuf, status.NoSuchFile)
+_DAMAGE = (
+    OSError,
+    KeyError,
+    SafetensorError,
+    status.Fail,
+    status.InvalidProtobuf,
+    status.NoSuchFile,
+)
 
 
 def encoder_digest(folder: Path, encoder: str) -> str:
@@ -64,7 +71,7 @@ def _merged(frozen: Arrays, adapter: Arrays, quantised: bool) -> Arrays:
         layer = name.removesuffix(".weight")
         if name not in adapter:
             up, down = (adapter[f"{layer}.{part}"].astype(np.float32) for part in ("up", "down"))
-            weight = weight + up @ down
+            weight = weight + (up * adapter[f"{layer}.scale"]) @ down
             if quantised:
                 scale = np.abs(weight).max(axis=1) / _LARGEST_WEIGHT + np.float32(1e-12)
                 weight = np.rint(weight / scale[:, None]).astype(np.int8)

@@ -9,7 +9,7 @@ from itertools import count, groupby
 from extractors.reading.blocks import Block
 from extractors.reading.numbering import ARTICLE, CHAPTER, CHINESE_MARKER
 from extractors.reading.sentences import is_lead_in, sentence_spans
-from kg.scripts import HAN
+from kg.scripts import HAN, has_han
 
 _TYPED_MARKER = re.compile(CHINESE_MARKER)
 _CHINESE_GAP = re.compile(f"(?<=[{HAN}，、；：。）]) | (?=[{HAN}，、；：。（])")
@@ -158,7 +158,7 @@ def _as_numbered(block: Block) -> Block:
 
 
 def _after(lead_in: Sentence, item: Sentence) -> Sentence:
-    opening = f"{lead_in.text.rstrip(' .:：—–-')}: "
+    opening = lead_in.text.rstrip(" .:：—–-") + ("：" if has_han(lead_in.text[-2:]) else ": ")
     item = replace(item, text=opening + item.text, lead_in=len(opening))
     if item.end - lead_in.start > _LONGEST_LIST:
         return item

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -10,6 +11,7 @@ from extractors.reading.blocks import Block, Kind, joined_block
 from extractors.reading.contents import is_contents_entry
 from extractors.reading.document import Content
 from extractors.reading.hyphens import Hyphens
+from extractors.reading.numbering import opens_passage
 from kg.errors import OntokeelError
 from kg.text_files import read_text
 
@@ -54,8 +56,9 @@ def _blocks(source: str, path: Path) -> Iterator[Block]:
             kind = "heading"
         elif tokens[index - 2].type == "list_item_open":
             kind = "item"
-        if lines:
-            yield joined_block(kind, token.level, lines, hyphens)
+        starts = (n for n in range(1, len(lines)) if opens_passage(lines[n - 1][0], lines[n][0]))
+        for start, end in pairwise([0, *starts, len(lines)] if lines else []):
+            yield joined_block(kind, token.level, lines[start:end], hyphens)
 
 
 def _without_markup(text: str) -> str:

@@ -17,3 +17,17 @@ CHINESE_MARKER = (
     rf"[（(]{_NUMBER}[)）]\s*|(?:[一二三四五六七八九十]{{1,3}}|[0-9０-９]{{1,2}})[、）]\s*(?![0-9０-９])"
     rf"|[0-9０-９]{{1,2}}[.．)](?=[{HAN}])|[①-⑳]\s*"
 )
+_CLOSED = re.compile(r"[。；：.;:]\W*$")
+
+
+def opens_passage(above: str, line: str) -> bool:
+    """Whether its number shows that a line does not go on from the one above.
+
+    A reference to an article can wrap to the start of a line too, but has no space after it.
+    """
+    if CHAPTER.match(line) or CHAPTER.match(above):
+        return True
+    article = ARTICLE.match(line)
+    if _CLOSED.search(above):
+        return bool(article or re.match(CHINESE_MARKER, line))
+    return bool(article and article["article"][0] == "第" and article[0][-1].isspace())

@@ -37,10 +37,12 @@ def read_records(path: Path, text_columns: Sequence[str]) -> Content:
             for number, cells in table.rows:
                 if any(map(str.strip, cells[len(table.headings) :])):
                     unread[above + number] = (
-                        "the row has more cells than the header. Quote its text."
+                        f"row {number} has more cells than the header. Quote its text."
                     )
+                elif (row := _row(table, number, cells, chosen)).text:
+                    rows[above + number] = row
                 else:
-                    rows[above + number] = _row(table, number, cells, chosen)
+                    unread[above + number] = f"row {number} has no text."
         above += table.rows[-1][0]
     if errors and not rows:
         raise OntokeelError(f"{path}: {errors[0]}")

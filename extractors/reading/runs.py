@@ -8,7 +8,7 @@ from statistics import median_low
 
 from extractors.reading.blocks import MARKER, OPENS_SENTENCE, Kind
 from extractors.reading.lines import Line
-from extractors.reading.numbering import ARTICLE, CHAPTER
+from extractors.reading.numbering import opens_passage
 from extractors.reading.sentences import is_lead_in
 from extractors.rules.english import FUNCTION_WORDS, reads_as_clause
 from kg.scripts import HAN, has_han
@@ -117,7 +117,7 @@ def _continues(run: Run, placed: Placed) -> bool:
     ended = bool(ENDED.search(last.line.text))
     if not _alike(last.line, line) or last.is_cell or (placed.is_cell and placed.indent < 1):
         return False
-    if CHAPTER.match(last.line.text) or _opens_rule(line, ended or not last.is_full):
+    if opens_passage(last.line.text, line.text):
         return False
     if marker := MARKER.match(line.text):
         # A dash, "(b) of this section", or the "1." of "SEC 1." can wrap and look like a marker.
@@ -151,15 +151,6 @@ def _is_unmarked_item(run: Run, placed: Placed) -> bool:
     is_unmarked = run.kind == "item" and not MARKER.match(first.line.text)
     wraps = last.is_full and not placed.after_gap and not last.line.text.endswith((",", ";", "."))
     return is_unmarked and abs(placed.indent - first.indent) < 0.5 and not wraps
-
-
-def _opens_rule(line: Line, after_an_end: bool) -> bool:
-    """A reference to an article can wrap to the start of a line, but has no space after it."""
-    article = ARTICLE.match(line.text)
-    return bool(
-        CHAPTER.match(line.text)
-        or (article and (after_an_end or (article[0][-1].isspace() and has_han(line.text))))
-    )
 
 
 def _alike(one: Line, other: Line) -> bool:

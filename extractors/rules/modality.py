@@ -80,7 +80,9 @@ class Modalities:
         if learnt is None:
             is_sure, verdict = is_direct or by_rule != FORBIDDEN, by_rule
         elif by_rule == FORBIDDEN and is_direct:
-            is_sure, verdict = learnt == FORBIDDEN, FORBIDDEN
+            # The network has seen sentences only, and no list item after its lead-in.
+            is_listed = bool(_COLON.search(text, 0, act.start))
+            is_sure, verdict = learnt == FORBIDDEN or is_listed, FORBIDDEN
         elif learnt == FORBIDDEN:
             is_sure, verdict = by_rule == FORBIDDEN or not is_direct, FORBIDDEN
         else:

@@ -28,9 +28,6 @@ class PairRules:
             if rule.relation in names
         ]
 
-    def __bool__(self) -> bool:
-        return bool(self._rules)
-
     def find(self, text: str, mentions: Sequence[Mention]) -> list[Link]:
         """Of several rules for one pair, the first by name counts."""
         found: dict[tuple[int, int], Link] = {}

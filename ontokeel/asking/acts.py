@@ -16,17 +16,18 @@ from ontokeel.asking.finder import Finder
 from ontokeel.asking.intents import Intent
 from ontokeel.asking.lookup import Lookup, passages
 from ontokeel.asking.replies import Answer, Question, Reply, reply
-from ontokeel.asking.thesaurus import Token
+from ontokeel.asking.thesaurus import Token, essential
 
 _MODAL_VERBS = {
     "en": {REQUIRED: "must", PERMITTED: "may", FORBIDDEN: "must not"},
     "zh": {REQUIRED: "应", PERMITTED: "可", FORBIDDEN: "不得"},
 }
 _VERB, _ACTOR, _SCENARIO, _QUOTE = "verb", "actor", "scenario", "quote"
-_WEIGHTS = {_SCENARIO: 0.9, _QUOTE: 0.6}
+_WEIGHTS = {_VERB: 1.0, _ACTOR: 1.0, _QUOTE: 0.6}
+_OTHER_WEIGHT = 0.9
+_FRONTING = ("由", "被")
 _ADDRESSING = ("to", "向", "给", "与", "对")
-_LEAST_SHARE = 0.74
-_NEARLY = 0.06
+_NEARLY = 0.15
 _MOST_ACTS = 100
 
 
@@ -80,9 +81,7 @@ class Acts:
         iris = {
             iri for fact in facts if fact.modality for iri in (fact.subject_iri, fact.object_iri)
         }
-        return sorted(
-            (self._all[iri] for iri in iris if iri in self._all), key=lambda act: act.place
-        )
+        return self._in_order(filter(None, iris))
 
     def in_words(self, act: Act, language: str) -> str:
         joint = "、" if language == "zh" else ", "
@@ -97,45 +96,13 @@ class Acts:
 
     def reply(self, question: Question) -> Reply:
         intents = _apart(each for each in question.intents if each.relation in self.relations)
-        asked = next(
-            (
-                i
-                for i in intents
-                if i.relation not in self._leading_to_acts or i.cue.kind == "subject"
-            ),
-            None,
-        )
-        order = next((i for i in intents if i.relation in self._ordering), None)
-        tokens = [
-            t
-            for t in question.tokens(without=(at for i in intents for at in i.places))
-            if not t.is_idle
-        ]
-        field = None
-        if asked:
-            field = (
-                _ACTOR if asked.relation in self._leading_to_acts else local_name(asked.relation)
-            )
-        doers = self._doers(question, tokens)
-        # "Who does the operator notify?" has its actor, and asks for the addressee.
-        field = None if doers and field == _ACTOR else field
-        acts = [
-            act
-            for act in self._fitting(tokens, None if order else field)
-            if all(
-                act.iri in self._of(_ACTOR).holding(t) | self._of(_SCENARIO).holding(t)
-                for t in doers
-            )
-        ]
-        about = [act.verb for act in acts] or self._known(tokens)
-        if order and any(
-            not t.is_mark and act.iri in self._of(_VERB).holding(t) for act in acts for t in tokens
-        ):
-            acts = self._neighbours(acts, order, question, tokens)
-        elif field and not order:
-            acts = [
-                act for act in acts if (act.actors if field == _ACTOR else field in act.relations)
-            ]
+        cued = [at for each in intents for at in each.places]
+        # "Issue" or "maintenance" may be mere wording, and may be the very thing.
+        tokens = [t for t in question.tokens(without=cued) if t.names_thing or not t.is_idle]
+        order = next((each for each in intents if each.relation in self._ordering), None)
+        acts = self._beside(order, question, tokens) if order else None
+        if acts is None:
+            acts = self._asked_for(question, intents, tokens)
         if any(each.relation in self._prohibiting for each in intents):
             acts = [act for act in acts if act.modality == FORBIDDEN]
         acts = acts[:_MOST_ACTS]
@@ -145,7 +112,48 @@ class Acts:
             for number, act in enumerate(acts, 1)
             if (words := self.in_words(act, question.language))
         ]
-        return reply(question, answers, about, query if acts else None)
+        return reply(
+            question,
+            answers,
+            self._known(tokens) or [a.verb for a in acts],
+            query if acts else None,
+        )
+
+    def _asked_for(
+        self, question: Question, intents: Sequence[Intent], tokens: Sequence[Token]
+    ) -> list[Act]:
+        doers, fields = self._doers(question, tokens), []
+        for intent in intents:
+            if intent.relation not in self._leading_to_acts:
+                fields.append(local_name(intent.relation))
+            # "Who does the operator notify?" has its actor, and asks for the addressee.
+            elif intent.cue.kind == "subject" and not doers:
+                fields.append(_ACTOR)
+        done = [self._of(_ACTOR).holding(t) | self._of(_SCENARIO).holding(t) for t in doers]
+        return [
+            act
+            for act in self._fitting(tokens, fields)
+            if all(act.iri in each for each in done)
+            and all(act.actors if field == _ACTOR else field in act.relations for field in fields)
+        ]
+
+    def _beside(
+        self, order: Intent, question: Question, tokens: Sequence[Token]
+    ) -> list[Act] | None:
+        """The acts before or after the one that is named. None if none is: "after a trip"."""
+        is_first = question.language == "zh"
+        named = [token for token in tokens if (token.start < min(order.places)) == is_first]
+        acts = [act.iri for act in self._fitting(named)]
+        query = "subjects" if order.cue.kind == "forward" else "objects"
+        rows = self._lookup.select(query, entities=acts, relation=[order.relation])[1]
+        has_verb = any(not self._of(_VERB).holding(token).isdisjoint(acts) for token in named)
+        found = {row[1].value for row in rows} - (set() if has_verb else set(acts))
+        return self._in_order(found) if found or has_verb else None
+
+    def _in_order(self, iris: Iterable[str]) -> list[Act]:
+        return sorted(
+            (self._all[iri] for iri in iris if iri in self._all), key=lambda act: act.place
+        )
 
     def stems(self) -> Collection[str]:
         return self._of(_QUOTE).keys
@@ -154,12 +162,13 @@ class Acts:
         """The tokens that name a party as the one who acts: before the verb, and not addressed."""
         doers: list[Token] = []
         for token in tokens:
-            is_party = token.names_thing and token.is_in(self._party_keys)
-            if not is_party and self._of(_VERB).holding(token) and token.names_thing:
+            is_party = token.names_thing and not token.is_idle and token.is_in(self._party_keys)
+            if not is_party and token.names_thing and self._of(_VERB).holding(token):
                 return [] if question.words[token.start].is_participle else doers
             if is_party and token.start and question.words[token.start - 1].text in _ADDRESSING:
                 break
-            doers += [token] if is_party else []
+            is_fronted = any(word.text in _FRONTING for word in question.words[token.end :][:1])
+            doers += [token] if is_party and not is_fronted else []
         return doers
 
     @cached_property
@@ -186,41 +195,24 @@ class Acts:
             for key in token.keys
         }
 
-    def _fitting(self, tokens: Sequence[Token], asked: str | None) -> list[Act]:
-        """The acts that have the words: in their own relations, or at least in their passage."""
-        scores: dict[str, list[float]] = defaultdict(lambda: [0.0] * len(tokens))
+    def _fitting(self, tokens: Sequence[Token], asked: Collection[str] = ()) -> list[Act]:
+        """Those that have the words best: in their own relations, or else in their passage."""
+        weights: dict[str, dict[Token, float]] = defaultdict(dict)
         for field, finder in self._finders.items():
-            weight = 1.0 if field in (_VERB, _ACTOR) else _WEIGHTS.get(field, 0.9)
-            for at, token in enumerate(tokens):
+            weight = _WEIGHTS[_QUOTE] if field in asked else _WEIGHTS.get(field, _OTHER_WEIGHT)
+            for token in tokens:
                 for iri in finder.holding(token):
-                    scores[iri][at] = max(
-                        scores[iri][at], _WEIGHTS[_QUOTE] if field == asked else weight
-                    )
-        needed = [at for at, token in enumerate(tokens) if token.is_mark or token.names_thing]
+                    weights[iri][token] = max(weights[iri].get(token, 0), weight)
+        needed = essential(tokens)
         totals = {
-            iri: sum(own) / len(tokens)
-            for iri, own in scores.items()
-            if all(own[at] for at in needed) and sum(map(bool, own)) >= _LEAST_SHARE * len(tokens)
+            iri: sum(own.values()) for iri, own in weights.items() if all(t in own for t in needed)
         }
         best = max(totals.values(), default=0)
-        return sorted(
-            (self._all[i] for i, total in totals.items() if total > best - _NEARLY),
-            key=lambda a: a.place,
-        )
-
-    def _neighbours(
-        self, acts: Sequence[Act], order: Intent, question: Question, tokens: Sequence[Token]
-    ) -> list[Act]:
-        is_subject = order.has_as_subject(question.words, tokens[0].start, tokens[-1].end)
-        name, iris = "objects" if is_subject else "subjects", (act.iri for act in acts)
-        rows = self._lookup.select(name, entities=iris, relation=[order.relation])[1]
-        return sorted(
-            (self._all[iri] for iri in {row[1].value for row in rows}), key=lambda a: a.place
-        )
+        return self._in_order(iri for iri, total in totals.items() if total > best - _NEARLY)
 
     def _known(self, tokens: Sequence[Token]) -> list[str]:
         """The question's things, if the rules speak of each, though not together."""
-        things = [token for token in tokens if token.names_thing or token.is_mark]
+        things = [t for t in essential(tokens) if t.names_thing or t.is_mark]
         is_known = things and all(
             self._of(_QUOTE).holding(token) for token in tokens if token in things
         )

@@ -4,16 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import pyoxigraph as ox
 
 from ontokeel.asking.finder import Finder
 from ontokeel.asking.lookup import Lookup
-from ontokeel.asking.thesaurus import Keys, Token, keys_of, runs_into
-
-_TELLING = 2
-"""With so many parts and faults in common, a question's other words may be mere wording."""
+from ontokeel.asking.thesaurus import Keys, Token, essential, keys_of
 
 
 @dataclass(frozen=True)
@@ -65,14 +62,13 @@ class CaseIndex:
         )
 
     def _hits(self, tokens: Sequence[Token]) -> list[Hit]:
-        """A case must have each part, fault and number, and the words right before them.
+        """A case must have the essential words.
 
-        All but one of those must be in a single member, so that a cracked pipe and a leaking pump
-        are not a cracked pump.
+        All but one of the parts and faults must be in a single member, so that a cracked pipe
+        and a leaking pump are not a cracked pump.
         """
         things = [token for token in tokens if token.is_mark or token.names_thing]
-        needed = _with_modifiers(things, tokens) if len(things) >= _TELLING else tokens
-        cases = self._of_cases.holding_all(needed)
+        cases = self._of_cases.holding_all(essential(tokens))
         in_members = {token: self._of_members.holding(token) for token in tokens}
         in_cases = Counter(
             case for token in tokens for case in self._of_cases.holding(token) & cases
@@ -101,12 +97,3 @@ class CaseIndex:
             if detail := self._details.get(spelt[start:end]):
                 return [*tokens[:start], *tokens[end:]], detail[1], detail[0]
         return list(tokens), None, ""
-
-
-def _with_modifiers(things: Sequence[Token], tokens: Sequence[Token]) -> list[Token]:
-    """A fuel pump is not any pump."""
-    needed = list(things)
-    for one, other in reversed(list(pairwise(tokens))):
-        if other in needed and runs_into(one, other) and one not in needed:
-            needed.append(one)
-    return needed

@@ -43,7 +43,14 @@ class Desk:
             else replace(word, stem=self._speller.mended(word.stem, word.text))
             for word in words_in(text)
         ]
-        return Question(text, language_of(text), words, self._intents.in_question(words), thesaurus)
+        # The "control" of "flight control system" asks for nothing.
+        things = [set(range(t.start, t.end)) for t in thesaurus.read(words) if t.names_thing]
+        intents = [
+            i
+            for i in self._intents.in_question(words)
+            if not any(i.places < each for each in things)
+        ]
+        return Question(text, language_of(text), words, intents, thesaurus)
 
     def ask(self, text: str) -> Reply:
         return nearest(self._readings(self.understood(text)))
@@ -60,14 +67,21 @@ class Desk:
                 yield self.cases.reply(question, relation)
         if self.acts.relations:
             yield self.acts.reply(question)
-        if all(each.cue.is_bare for each in question.intents):
-            tokens = question.tokens()
-            named = list(self.entities.among(tokens))
-            marks = [t for t in tokens if t.is_mark and not any(t in each.tokens for each in named)]
-            yield reply(
-                question, [], (e.label for each in named for e in each.entities if not marks)
-            )
-        yield reply(question, [], [])
+        yield reply(question, [], self._named_without_relation(question))
+
+    def _named_without_relation(self, question: Question) -> list[str]:
+        """What a question names whose verb is none of the ontologies': "What does it monitor?"."""
+        stems = [word.stem for word in question.words]
+        is_auxiliary = stems.count("do") == 1 and stems[-1] != "do"
+        for intent in question.intents:
+            if not (intent.cue.is_bare or (is_auxiliary and intent.cue.pieces[-1] == ("do",))):
+                return []
+        tokens = question.tokens()
+        named = list(self.entities.among(tokens))
+        rest = [t for t in tokens if not t.is_idle and not any(t in each.tokens for each in named)]
+        if any(t.is_mark or t.names_thing for t in rest):
+            return []
+        return [entity.label for each in named for entity in each.entities]
 
     @cached_property
     def _speller(self) -> Speller:

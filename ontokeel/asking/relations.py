@@ -6,16 +6,17 @@ from itertools import pairwise, takewhile
 import pyoxigraph as ox
 from rdflib import URIRef
 
-from kg.ontology import OK
 from kg.vocabulary import RDF
 from ontokeel.asking.entities import Entities, Named
 from ontokeel.asking.intents import Intent
 from ontokeel.asking.lookup import Lookup, passages
 from ontokeel.asking.replies import Answer, Question, Reply, nearest, reply
-from ontokeel.asking.thesaurus import Token, runs_into
+from ontokeel.asking.thesaurus import Token, keys_of, runs_into
 from ontokeel.asking.words import NOT
 
 _MOST_READ = 20
+_ANY_KIND = frozenset("equipment part parts system systems item items function functions".split())
+"""Labels of classes that people also use for anything."""
 
 
 class RelationQuestions:
@@ -138,20 +139,14 @@ class RelationQuestions:
 
         if fitting := [each for each in answers if wanted and fits(each)]:
             return fitting
-        is_specific = bool(wanted) and (self._entities.named(wanted) or self._is_class(wanted))
+        is_general = all(token.text in _ANY_KIND for token in wanted)
+        is_specific = not is_general and (self._entities.named(wanted) or self._is_class(wanted))
         return [] if is_specific else answers
 
     def _is_class(self, tokens: Sequence[Token]) -> bool:
-        axioms, thesaurus = self._lookup.axioms, self._lookup.thesaurus
-        vague = {
-            key
-            for word in axioms.graph.objects(None, OK.vagueWord)
-            for key in thesaurus.keys(str(word))
-        }
-        return any(
-            all(token.is_in(keys) for token in tokens)
-            for keys in (thesaurus.keys(words) for words, _ in axioms.labelled_things())
-        ) and not all(token.is_in(vague) for token in tokens)
+        axioms, keys = self._lookup.axioms, keys_of(tokens)
+        labels = (self._lookup.thesaurus.tokens(words) for words, _ in axioms.labelled_things())
+        return any(len(own) == len(tokens) and all(t.is_in(keys) for t in own) for own in labels)
 
 
 def _kind_asked_for(tokens: Sequence[Token]) -> list[Token]:

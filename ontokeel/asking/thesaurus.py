@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 from extractors.rules.english import FUNCTION_WORDS
 from kg import names
@@ -17,25 +18,28 @@ Keys = frozenset[str]
 _ASKING = (
     "what which who whom whose where when why how list 列出 "
     "什么 哪些 哪个 哪 哪几个 哪里 哪儿 谁 "
-    "何时 如何 怎么 怎样 怎么样 啥 为什么 多少"
+    "何时 咋 如何 怎么 怎样 怎么样 啥 为什么 多少"
 )
 _JOINING = (
     ", : ; 、 do 的 了 吗 呢 吧 啊 是 有 在 由 被 受 靠 向 给 对 与 和 及 或 把 将 "
     "从 为 中 内 时 时候 "
-    "上 里 都 会 要 该 这 那 个 些 其 它 所 地 得 就 还 也 能 可 能够 是否 到 之 等 后 以后 之后"
+    "上 里 都 会 要 该 这 那 个 些 其 它 所 地 得 就 还 也 能 可 能够 是否 到 之 等 后 以后 之后 "
+    "来 去 期间 过程中 时间 前 并 然后 则 才 再 又 而 呀 么 给我 做"
 )
 _IDLE = (
-    "i me we us you it they them there please tell show give name say know want need like "
-    "explain describe find get all normally usually typically exactly actually directly main "
-    "thing kind type one other manual document documentation record text according graph "
-    "aircraft airplane plane should must shall may might ever just about such way go happen "
-    "occur problem issue trouble situation case event scenario take make come keep common possible "
-    "likely usual typical known recorded reported previous past mechanic maintenance technician "
-    "item everything anything something else here now use responsible supposed required "
+    "i me we us you it they them there please tell show give name say know want need like explain "
+    "describe find get all normally usually typically exactly actually directly thing kind type "
+    "one other manual document documentation record text according graph aircraft airplane plane "
+    "should must shall may might ever just about such way go happen occur problem trouble "
+    "situation case event scenario take make come keep common possible likely usual typical known "
+    "recorded reported previous past mechanic technician allowed permitted authorised entitled "
+    "bring put affect experience suffer see seen notice previously time first then next okay item "
+    "everything anything something else here now use responsible supposed required "
     "请 请问 告诉 我 我们 你 一下 说明 介绍 查询 知道 一般 通常 主要 具体 所有 全部 分别 到底 "
-    "应该 应当 应 必须 需要 需 可以 可能 常见 进行 出现 发生 遇到 情况 问题 现象 "
-    "飞机 如果 当 若 "
-    "导致 过 曾经 历史 记录 规程 规定 手册 场景 下 情况下 负责 东西 内容 方面 相关 有关"
+    "应该 应当 应 必须 需要 需 可以 可能 常见 进行 出现 发生 遇到 情况 问题 现象 飞机 如果 当 "
+    "若 导致 过 曾经 历史 记录 规程 规定 手册 场景 下 情况下 负责 东西 内容 方面 相关 有关 "
+    "事项 事情 有权 允许 下一步 第一步 一步 首先 接着 当时 上次 最后 最终 后来 以前 之前 帮 "
+    "帮忙 麻烦 想 查 看 看看 "
 )
 _PARTICLES = ("on", "off", "out", "up", "down")
 
@@ -143,6 +147,21 @@ class Thesaurus:
             is_asking=phrase in self._asking,
             names_thing=phrase in self._things,
         )
+
+
+def essential(tokens: Sequence[Token]) -> list[Token]:
+    """Those that an answer's source must have: each thing and number, and the words before them.
+
+    A fuel pump is not any pump. With fewer than two things named, every word is essential.
+    """
+    said = [token for token in tokens if not token.is_idle]
+    needed = [token for token in said if token.is_mark or token.names_thing]
+    if len(needed) < 2:
+        return said
+    for one, other in reversed(list(pairwise(said))):
+        if other in needed and runs_into(one, other) and one not in needed:
+            needed.append(one)
+    return needed
 
 
 def runs_into(one: Token, other: Token) -> bool:

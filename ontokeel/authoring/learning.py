@@ -152,7 +152,8 @@ class _Proposer:
         kin: dict[tuple[str, str], set[str]] = defaultdict(set)
         seen: Tally[tuple[str, str]] = Tally()
         for (name, label), count in self._reading.names.counts.items():
-            head = names.label(words_of(name, language_of(name))[-1])
+            head = words_of(name, language_of(name))[-1]
+            head = names.label(head.lower() if name.isupper() else head)
             if head != name and head.isalpha() and not is_joining(head.lower()):
                 kin[head, label].add(name)
                 for _ in range(count):

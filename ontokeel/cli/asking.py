@@ -138,7 +138,9 @@ def _print_acts(acts: Sequence["Act"]) -> None:
             "modality": act.modality,
             "act": act.verb,
             **{name: ", ".join(act.relations.get(name, ())) for name in relations},
-            "source": act.evidence[0].place,
+            "rule": act.evidence[0]
+            if number == 1 or acts[number - 2].place[:3] != act.place[:3]
+            else "",
         }
         for number, act in enumerate(acts, 1)
     ]

@@ -1,5 +1,3 @@
-import shutil
-
 import lxml.html
 import pytest
 from rdflib import SKOS, Graph
@@ -27,13 +25,6 @@ MANUAL = """The booster pump feeds the day tank. The jockey pump feeds the relie
 The bilge pump drains the slop tank. A fire pump drains the ballast tank.
 Open the sight glass. A sight glass is fitted. Clean each sight glass with water.
 A flame arrester is a kind of valve. Inspect the flame arrester for soot."""
-
-
-@pytest.fixture(scope="module")
-def java():
-    pytest.importorskip("owlready2")
-    if not shutil.which("java"):
-        pytest.skip("needs Java")
 
 
 def said(check, severity):
