@@ -19,6 +19,7 @@ from extractors.rules.pairs import PairRules
 from extractors.rules.phrases import Phrases
 from kg.schema import Schema
 
+_NO_RELATIONS = "The ontology has no relation of its own. Mark imported terms with ok:extract true."
 _RULES_ALONE = 0.15
 """The chance of a relation that the network has all but ruled out, before the rules weigh in."""
 _RULES_ODDS = 3.0
@@ -28,10 +29,10 @@ class RulesExtractor:
     """Serves an ontology that has no labelled text yet."""
 
     name = "rules"
-    notes: Sequence[str] = ()
 
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self.notes: Sequence[str] = () if schema.relations else [_NO_RELATIONS]
         self._phrases = Phrases(schema, guess=True)
         self._cues, self._pairs, self._modalities = (
             Cues(schema),

@@ -14,7 +14,9 @@ from kg.facts import Fact, Result
 from kg.listing import Listing
 from kg.rdf_files import read_rdf
 from kg.rulebook import Rulebook
-from kg.vocabulary import OK, RDF, RDFS, is_record
+from kg.vocabulary import OK, PREFIXES, RDF, RDFS, is_record
+
+_W3C = tuple(f"<{PREFIXES[name]}" for name in ("owl", "rdf", "rdfs", "sh"))
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,15 @@ class Dataset:
     homes: Mapping[str, str] = field(default_factory=dict)
     """For each subject, the name of the first file that describes it."""
     prefixes: Mapping[str, str] = field(default_factory=dict)
+    instances: Mapping[str, set[str]] = field(default_factory=dict)
+    """For each file, the subjects that it gives a class other than RDF's and OWL's own."""
 
     @staticmethod
     def of_files(files: Mapping[str, Path]) -> "Dataset":
         statements: list[Statement] = []
         homes: dict[str, str] = {}
         prefixes: dict[str, str] = {}
+        instances: dict[str, set[str]] = {}
         for name, path in files.items():
             triples, declared = read_rdf(path, name)
             if not triples:
@@ -39,10 +44,14 @@ class Dataset:
             statements += map(tuple, triples)
             homes = dict.fromkeys((str(triple.subject) for triple in triples), name) | homes
             prefixes |= declared
+            typed = (each for each in triples if each.predicate == RDF.type)
+            instances[name] = {str(t.subject) for t in typed if not str(t.object).startswith(_W3C)}
         records = ox.Store()
         if any(value == OK.Fact for *_, value in statements):
             records.extend(ox.Quad(*statement) for statement in statements)
-        return Dataset(statements, Draft(records), files, homes, prefixes)
+        return Dataset(
+            statements, Draft(records), files, homes, prefixes, instances if len(files) > 1 else {}
+        )
 
     @staticmethod
     def of_store(store: ox.Store) -> "Dataset":

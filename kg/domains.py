@@ -20,6 +20,7 @@ class Domain:
     extra_shapes: dict[str, str]
     """Those that a user added to the ontology's own."""
     prefixes: dict[str, str]
+    namespaces: list[str]
     queries: dict[str, list[str]]
     """The competency questions by their local names: each in words, and in SPARQL."""
 
@@ -35,6 +36,16 @@ def in_place_of(stored: Iterable[Domain], domain: Domain) -> list[Domain]:
     if known := by_iri.pop(domain.iri, None):
         domain = replace(domain, extra_digest=known.extra_digest, extra_shapes=known.extra_shapes)
     return [*by_iri.values(), domain]
+
+
+def with_module(domain: Domain, old: Domain, new: Domain) -> Domain:
+    """A domain with another version of an ontology that it imports."""
+    lines = set(domain.ontology.split("\n")) - set(old.ontology.split("\n"))
+    kept = "".join(f"{line}\n" for line in sorted(lines))
+    shapes = {name: text for name, text in domain.shapes.items() if name not in old.shapes}
+    return replace(
+        domain, ontology=kept + new.ontology, shapes=shapes | new.shapes, digest=new.digest
+    )
 
 
 def remember(draft: Draft, domains: Iterable[Domain]) -> None:

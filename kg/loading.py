@@ -8,7 +8,7 @@ import pyoxigraph as ox
 from kg.errors import OntokeelError
 from kg.facts import End, Evidence, Proposal, Source, Value
 from kg.rdf_files import read_rdf
-from kg.vocabulary import ID, PREFIXES, RDF, XSD, derived, is_record, local_name
+from kg.vocabulary import ID, OWL, PREFIXES, RDF, XSD, derived, is_record, local_name
 
 _OWL = PREFIXES["owl"]
 _OF_INDIVIDUALS = {f"{_OWL}NamedIndividual", f"{_OWL}Thing"}
@@ -29,7 +29,16 @@ def read_source(path: Path, document: str) -> tuple[Source, int]:
         if str(quad.object).startswith(f"<{_OWL}")
     ]
     schema = {quad.subject for quad in owl_types if str(quad.object)[1:-1] not in _OF_INDIVIDUALS}
-    declarations = set(owl_types)
+    waiting = list(schema)
+    while waiting:
+        inner = {
+            q.object
+            for q in dataset.quads_for_subject(waiting.pop())
+            if type(q.object) is ox.BlankNode
+        }
+        waiting += inner - schema
+        schema |= inner
+    declarations = {*owl_types, *dataset.quads_for_predicate(OWL.differentFrom)}
     proposals = [
         _proposal(quad.triple, document)
         for quad in dataset

@@ -8,14 +8,15 @@ from pathlib import Path
 from statistics import mode
 from typing import Any
 
-from rdflib import OWL, RDF, SH, Graph, Literal, Namespace, URIRef
+from rdflib import OWL, RDF, RDFS, SH, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from kg.errors import OntokeelError, did_you_mean
-from kg.imports import BASE, BUNDLED, locate
+from kg.imports import BASE, BUNDLED, locate, same_ontology
 from kg.rdf_files import read_rdf
 from kg.terms import from_rdflib, to_rdflib
 from kg.text_files import read_text
+from kg.vocabulary import namespace
 
 OK = Namespace(f"{BASE}core#")
 
@@ -28,7 +29,9 @@ class MissingImport:
     wanted_by: Path
 
     def __str__(self) -> str:
-        return f"{self.wanted_by.name} imports <{self.iri}>, which is not here. {_REMEDY}"
+        return (
+            f"{self.wanted_by.name} imports <{self.iri}>, which is not here, or is empty. {_REMEDY}"
+        )
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class Ontology:
     files: list[Path]
     """Its own, and then those that it imports."""
     missing: list[MissingImport]
+    namespaces: list[str]
+    """For each file, its own first, the namespace that most of its terms are in."""
 
     def file_at(self, iri: str) -> Path:
         return _needed(iri, self.files[0])
@@ -63,7 +68,8 @@ def read_ontology(domain: str | Path) -> Ontology:
     graph, prefixes = read_graph(path)
     own_terms, iri = frozenset(graph.subjects(RDF.type)), _iri_of(graph)
     includes, files, missing = {iri}, [path], []
-    waiting = _imports(graph, path)
+    waiting, namespaces = _imports(graph, path), [_namespace_of(graph, iri)]
+    shapes = {iri: graph + Graph()} if _has_shapes(graph) else {}
     while waiting:
         wanted, wanted_by = waiting.pop(0)
         if wanted in includes:
@@ -73,6 +79,9 @@ def read_ontology(domain: str | Path) -> Ontology:
             missing.append(MissingImport(wanted, wanted_by))
         elif not any(map(file.samefile, files)):
             more, more_prefixes = read_graph(file)
+            missing += [] if more else [MissingImport(wanted, wanted_by)]
+            shapes |= {wanted: more} if _has_shapes(more) else {}
+            namespaces.append(_namespace_of(more, wanted))
             graph += more
             prefixes = {name: ns for name, ns in more_prefixes.items() if name} | prefixes
             files.append(file)
@@ -83,13 +92,21 @@ def read_ontology(domain: str | Path) -> Ontology:
         if isinstance(query, URIRef):
             parts.append(_needed(str(query), path))
             graph.set((owner, OK.query, Literal(read_text(parts[-1]))))
-    shapes = {}
     for name in sorted(map(str, graph.objects(None, SH.suggestedShapesGraph))):
         parts.append(_needed(name, path))
         shapes[name] = read_graph(parts[-1])[0]
     digest = digest_of([*files, *parts])
     return Ontology(
-        iri, frozenset(includes), graph, own_terms, shapes, prefixes, digest, files, missing
+        iri,
+        frozenset(includes),
+        graph,
+        own_terms,
+        shapes,
+        prefixes,
+        digest,
+        files,
+        missing,
+        namespaces,
     )
 
 
@@ -133,6 +150,24 @@ def _iri_of(graph: Graph) -> str:
         return str(max(sorted(own), key=lambda each: len(list(graph.predicates(each)))))
     terms = (term for term in graph.subjects(RDF.type) if isinstance(term, URIRef))
     return mode(sorted(re.sub(r"[#/][^#/]*$", "", term) for term in terms) or [BASE])
+
+
+def _namespace_of(graph: Graph, iri: str) -> str:
+    """Protégé declares each foreign term that a file uses, but says nothing else of it."""
+    kinds = (OWL.Class, RDFS.Class, OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property)
+    terms = [t for kind in kinds for t in graph.subjects(RDF.type, kind) if isinstance(t, URIRef)]
+    spaces = sorted(namespace(term) for term in terms)
+    described = sorted(namespace(t) for t in terms if set(graph.predicates(t)) != {RDF.type})
+    named = [each for each in spaces if same_ontology(each, iri)]
+    return mode(named or described or spaces or [f"{iri.rstrip('#')}#"])
+
+
+def _has_shapes(graph: Graph) -> bool:
+    return any(
+        graph.subjects(
+            SH.property | SH.targetClass | SH.targetSubjectsOf | SH.targetObjectsOf | SH.targetNode
+        )
+    )
 
 
 def _imports(graph: Graph, file: Path) -> list[tuple[str, Path]]:

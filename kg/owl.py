@@ -10,6 +10,8 @@ from rdflib.term import Node
 from kg.errors import OntokeelError
 from kg.vocabulary import local_name
 
+SWRL = "http://www.w3.org/2003/11/swrl#"
+
 _STATEMENTS = {
     RDFS.subClassOf: "{} is a kind of {}",
     OWL.equivalentClass: "{} is the same as {}",
@@ -27,6 +29,7 @@ _STATEMENTS = {
     OWL.differentFrom: "{} differs from {}",
 }
 _UNORDERED = {OWL.disjointWith, OWL.inverseOf, OWL.propertyDisjointWith, OWL.differentFrom}
+_MUTUAL = {OWL.equivalentClass, OWL.equivalentProperty, OWL.sameAs}
 _CHARACTERISTICS: dict[Node, str] = {
     OWL.FunctionalProperty: "functional",
     OWL.InverseFunctionalProperty: "inverse functional",
@@ -45,7 +48,7 @@ _GROUPS = {
 _OTHERS: dict[Node, str] = {
     OWL.AllDifferent: "individuals all differ: {}",
     OWL.NegativePropertyAssertion: "a statement does not hold: {}",
-    URIRef("http://www.w3.org/2003/11/swrl#Imp"): "a SWRL rule holds, on {}",
+    URIRef(f"{SWRL}Imp"): "a SWRL rule holds, on {}",
 }
 AT_MOST = (OWL.maxCardinality, OWL.maxQualifiedCardinality)
 AT_LEAST = (OWL.minCardinality, OWL.minQualifiedCardinality)
@@ -80,6 +83,13 @@ class Axiom:
         if self.value in _CHARACTERISTICS:
             return f"{expression(self.subject, graph, name)} is {_CHARACTERISTICS[self.value]}"
         return _OTHERS[self.value].format(", ".join(sorted(map(name, self.terms(graph)))))
+
+    def key(self, graph: Graph, name: Naming = str) -> str:
+        """The same for axioms that say the same, whatever their blank nodes and labels."""
+        is_rule = self.value == URIRef(f"{SWRL}Imp")
+        return self.in_words(graph, name) + (
+            structure(self.subject, graph, name) if is_rule else ""
+        )
 
     def terms(self, graph: Graph) -> set[Node]:
         """The named things that it speaks of."""
@@ -137,6 +147,20 @@ def expression(node: Node, graph: Graph, name: Naming, depth: int = 0) -> str:
     return f"({words})" if depth and RDF.first not in said else words
 
 
+def structure(node: Node, graph: Graph, name: Naming = str, depth: int = 0) -> str:
+    """All that is said of a node, with its blank nodes spelt out."""
+    _check_depth(depth)
+    if (node, RDF.first, None) in graph:
+        said: list[tuple[object, Node]] = list(enumerate(graph.items(node)))
+    else:
+        said = [pair for pair in graph.predicate_objects(node) if pair[0] != RDF.type]
+
+    def spelt(each: Node) -> str:
+        return structure(each, graph, name, depth + 1) if isinstance(each, BNode) else name(each)
+
+    return f"[{'; '.join(sorted(f'{key} {spelt(each)}' for key, each in said))}]"
+
+
 def conjuncts(node: Node, graph: Graph) -> Iterator[Node]:
     yield from _flattened(node, OWL.intersectionOf, graph, 0)
 
@@ -148,6 +172,8 @@ def disjuncts(node: Node, graph: Graph) -> Iterator[Node]:
 def _flattened(node: Node, joint: URIRef, graph: Graph, depth: int) -> Iterator[Node]:
     _check_depth(depth)
     if isinstance(node, BNode) and (members := graph.value(node, joint)):
+        if (members, RDF.first, None) not in graph:
+            raise OntokeelError(f"owl:{local_name(joint)} takes a list, such as ( :Pump :Tank ).")
         for member in graph.items(members):
             yield from _flattened(member, joint, graph, depth + 1)
     else:
@@ -175,7 +201,8 @@ def _stated(subject: Node, predicate: URIRef, value: Node, graph: Graph) -> Iter
     if predicate in (RDFS.subClassOf, RDFS.domain, RDFS.range):
         yield from (Axiom(subject, predicate, part) for part in conjuncts(value, graph))
         return
-    ends = sorted((subject, value), key=str) if predicate in _UNORDERED else (subject, value)
+    is_unordered = predicate in _UNORDERED or (predicate in _MUTUAL and type(value) is URIRef)
+    ends = sorted((subject, value), key=str) if is_unordered else (subject, value)
     yield Axiom(ends[0], predicate, ends[1])
     if predicate == OWL.disjointUnionOf:
         yield from _pairs(value, OWL.disjointWith, graph)

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,13 @@ from typing import Any
 from pyoxigraph import BlankNode, Quad, RdfFormat, Triple, parse
 
 from kg.errors import OntokeelError
-from kg.owl_syntaxes import as_rdf_xml
+from kg.owl_syntaxes import Converted, from_owl_text, from_owl_xml
 from kg.text_files import read_text
 
 Parsed = tuple[list[Triple], dict[str, str]]
 
 _ENDINGS = frozenset(".jsonld .n3 .nq .nt .ofn .omn .owl .owx .rdf .rdfs .trig .ttl".split())
+_RDF_MARK = re.compile(rb'rdf-syntax-ns#|/2002/07/owl#|"@(?:context|id|graph)"')
 _OWL_XML = "{http://www.w3.org/2002/07/owl#}Ontology"
 _COMMENTS = r"(?:\s|#[^\n\r]*+)*+"
 _OPENINGS: dict[str, re.Pattern[str]] = {
@@ -47,6 +48,10 @@ def read_rdf(path: Path, name: str | None = None) -> Parsed:
 
 
 def is_rdf(path: Path) -> bool:
+    """By its name, or for any XML or JSON by its first lines."""
+    if path.suffix.lower() in (".xml", ".json") and path.is_file():
+        with path.open("rb") as file:
+            return bool(_RDF_MARK.search(file.read(4096)))
     return path.suffix.lower() in _ENDINGS
 
 
@@ -56,8 +61,7 @@ def _parsed(path: Path, text: str) -> Parsed:
     if opening == "xml":
         return _from_xml(path)
     if opening in ("ofn", "omn"):
-        content = text.encode()
-        return _from_owl(path, content, opening, lambda at: content.count(b"\n", 0, at) + 1)
+        return _from_owl(path, from_owl_text(path, text, str(opening)))
     by_name = RdfFormat.from_extension(opening or path.suffix.lower().lstrip("."))
     is_misnamed = by_name in (None, RdfFormat.RDF_XML, RdfFormat.N_TRIPLES)
     return _from_rdf(path, text, RdfFormat.TURTLE if is_misnamed else by_name)
@@ -68,7 +72,7 @@ def _from_xml(path: Path) -> Parsed:
 
     xml = read_xml(path)
     if xml.root.tag == _OWL_XML:
-        return _from_owl(path, xml.plain, "owx", xml.line_at)
+        return _from_owl(path, from_owl_xml(path, xml))
     base = path.resolve().as_uri()
     try:
         triples = _triples(parse(xml.plain, RdfFormat.RDF_XML, base_iri=base))
@@ -80,11 +84,8 @@ def _from_xml(path: Path) -> Parsed:
     return triples, {prefix or "": iri for prefix, iri in xml.root.nsmap.items()}
 
 
-def _from_owl(
-    path: Path, content: bytes, syntax: Any, line_at: Callable[[int], int | None]
-) -> Parsed:
-    converted, prefixes = as_rdf_xml(path, content, syntax, line_at)
-    return _from_rdf(path, converted, RdfFormat.RDF_XML)[0], prefixes
+def _from_owl(path: Path, converted: Converted) -> Parsed:
+    return _from_rdf(path, converted[0], RdfFormat.RDF_XML)[0], converted[1]
 
 
 def _from_rdf(path: Path, text: str, syntax: Any) -> Parsed:

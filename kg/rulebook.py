@@ -10,14 +10,15 @@ from rdflib import RDFS, SKOS, Graph
 
 from kg.domains import Domain
 from kg.draft import Statement
-from kg.errors import did_you_mean
+from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Result
+from kg.imports import BASE
 from kg.ontology import OK, Ontology, as_n_triples, digest_of, graph_from
 from kg.schema import Axioms
-from kg.shape_files import read_shapes
+from kg.shape_files import faults_of, read_shapes
 from kg.shapes import Shape, Shapes
 from kg.shapes_from_owl import shapes_from_owl
-from kg.spelling import declared_in, own_namespaces
+from kg.spelling import declared_in
 from kg.terms import to_rdflib
 from kg.vocabulary import PREFIXES, RDF, SH, local_name
 
@@ -53,7 +54,7 @@ class Rulebook:
     @cached_property
     def namespaces(self) -> set[str]:
         """Those in which the ontologies define their own terms."""
-        return own_namespaces(self.axioms.graph, [domain.iri for domain in self._domains])
+        return {each for domain in self._domains for each in domain.namespaces}
 
     def entailed(self, statement: Statement) -> Iterator[Statement]:
         """The statement, and its superclass, super-property, symmetric and inverse triples."""
@@ -130,6 +131,10 @@ class Rulebook:
 def domain_of(ontology: Ontology, extra_shapes: Sequence[Path]) -> Domain:
     """An ontology and further shapes for it, in the form that a store remembers."""
     declared = _declared(ontology.graph)
+    # The bundled shapes are checked when they are built, which spares each run the time.
+    for name in (name for name in ontology.shapes if not name.startswith(BASE)):
+        for fault in faults_of(ontology.shapes[name]):
+            raise OntokeelError(f"{ontology.files[0]}: the shapes of <{name}>: {fault}")
     extra = {path: as_n_triples(read_shapes(path, declared)) for path in extra_shapes}
     return Domain(
         iri=ontology.iri,
@@ -139,6 +144,7 @@ def domain_of(ontology: Ontology, extra_shapes: Sequence[Path]) -> Domain:
         extra_shapes={digest_of([path]): text for path, text in extra.items()},
         extra_digest=digest_of(extra_shapes),
         prefixes=ontology.prefixes,
+        namespaces=ontology.namespaces,
         queries={
             local_name(each.iri): [each.words, each.query]
             for each in Axioms(ontology.graph).competency_questions

@@ -1,6 +1,7 @@
 """What an ontology says, in the form that extractors and the gate need it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -15,8 +16,8 @@ from kg.imports import BASE
 from kg.ontology import OK, Ontology, bundled_domains, read_ontology
 from kg.owl import axioms_of, conjuncts, disjuncts
 from kg.scripts import has_han
-from kg.spelling import slips_of_ontology
-from kg.vocabulary import local_name
+from kg.spelling import short, slips_of_ontology
+from kg.vocabulary import local_name, namespace
 
 _LABELS = (RDFS.label, SKOS.prefLabel)
 CLASSES = (OWL.Class, RDFS.Class)
@@ -231,7 +232,7 @@ class Axioms:
     def _unions(self) -> dict[Node, list[Node]]:
         """For a class, those that are defined as a union of it with others."""
         unions: dict[Node, list[Node]] = {}
-        lists = OWL.disjointUnionOf | OWL.equivalentClass / OWL.unionOf
+        lists = OWL.disjointUnionOf | OWL.unionOf | OWL.equivalentClass / OWL.unionOf
         for whole, members in self.graph.subject_objects(lists):
             for member in self.graph.items(members):
                 unions.setdefault(member, []).append(whole)
@@ -300,15 +301,19 @@ class Schema(Axioms):
     def _to_extract(self, *kinds: URIRef) -> dict[str, str]:
         declared = set(self.named(*kinds))
         marked = declared.intersection(self.graph.subjects(OK.extract, Literal(True)))
-        by_name: dict[str, str] = {}
-        for iri in sorted(map(str, marked or declared & self.ontology.own_terms)):
-            name = min(self.texts(URIRef(iri), SKOS.notation), default=local_name(iri))
-            if by_name.setdefault(name, iri) != iri:
-                raise OntokeelError(
-                    f"<{iri}> and <{by_name[name]}> share a name. "
-                    "Rename one, or mark only one of them with ok:extract."
-                )
-        return by_name
+        imported = {term for term in declared if namespace(term) in self.ontology.namespaces[1:]}
+        is_wrapper = self.ontology.own_terms.isdisjoint(self.named(*CLASSES, *PROPERTIES))
+        own = imported if is_wrapper else declared & self.ontology.own_terms
+        wanted = {
+            str(term): min(self.texts(term, SKOS.notation), default=local_name(term))
+            for term in sorted(marked or own)
+            if term not in OK
+        }
+        uses = Counter(wanted.values())
+        prefixes = self.ontology.prefixes
+        return {
+            name if uses[name] == 1 else short(iri, prefixes): iri for iri, name in wanted.items()
+        }
 
     def _relation(self, iri: URIRef) -> Relation:
         return Relation(

@@ -1,20 +1,21 @@
 """Reading users' shapes, and refusing those that would pass everything in silence."""
 
-import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 from pyshacl.entrypoints import meta_validate
 from rdflib import OWL, RDF, RDFS, SH, Graph, URIRef
 from rdflib.paths import MulPath
-from rdflib.plugins.sparql import prepareQuery
 from rdflib.term import Node
 
 from kg.errors import OntokeelError, did_you_mean
 from kg.ontology import read_graph
-from kg.spelling import iris_in, namespace, short, standard_slips
-from kg.vocabulary import local_name
+from kg.query_terms import iris_of_query
+from kg.spelling import iris_in, short, standard_slips
+from kg.value_constraints import can_run
+from kg.vocabulary import local_name, namespace
 
 _ADVANCED = (SH.target, SH.rule, SH.expression, SH.js, SH.entailment)
 
@@ -38,6 +39,15 @@ def terms_of(shapes: Graph) -> set[str]:
     return {str(term) for term in terms if isinstance(term, URIRef) and term != RDF.nil}
 
 
+def queried_by(shapes: Graph) -> set[str]:
+    """The IRIs in their SPARQL, which may be those of individuals too."""
+    iris: set[str] = set()
+    for query, prefixes in _queries(shapes):
+        with suppress(OntokeelError):
+            iris |= iris_of_query(query, prefixes)
+    return iris
+
+
 def faults_of(graph: Graph) -> Iterator[str]:
     """What makes shapes ill-formed, or leaves a part of them unread."""
     for slip in standard_slips(iris_in(graph)):
@@ -59,7 +69,9 @@ def faults_of(graph: Graph) -> Iterator[str]:
     counting = graph.subjects(SH.qualifiedMinCount | SH.qualifiedMaxCount)
     if any(not graph.value(shape, SH.path) for shape in counting):
         yield "a qualified count stands on a shape without sh:path, so it would check nothing."
-    for named in sorted(graph.objects(None, SH.node | SH.property | SH["not"]), key=str):
+    listed = (SH["and"] | SH["or"] | SH.xone) / MulPath(RDF.rest, "*") / RDF.first
+    parts = SH.node | SH.property | SH["not"] | SH.qualifiedValueShape | SH.sparql | listed
+    for named in sorted(graph.objects(None, parts), key=str):
         if isinstance(named, URIRef) and (named, None, None) not in graph:
             yield f"<{named}> is used as a shape, but the file does not define it."
 
@@ -81,20 +93,19 @@ def _targets(graph: Graph) -> set[Node]:
 
 def _faults_in_text(graph: Graph) -> Iterator[str]:
     for pattern in graph.objects(None, SH.pattern):
+        if not can_run(str(pattern)):
+            yield f"the sh:pattern {pattern} is no regular expression that Python can run."
+    for query, prefixes in _queries(graph):
         try:
-            re.compile(str(pattern))
-        except re.error as error:
-            yield f"the sh:pattern {pattern} is no regular expression: {error}."
+            iris_of_query(query, prefixes)
+        except OntokeelError as error:
+            yield f"a SPARQL constraint is faulty: {error}"
+
+
+def _queries(graph: Graph) -> Iterator[tuple[str, dict[str, str]]]:
     for owner, query in graph.subject_objects(SH.select | SH.ask):
         holders = list(graph.objects(owner, SH.prefixes / MulPath(OWL.imports, "*")))
         holders += graph.subjects(RDF.type, OWL.Ontology) if holders else ()
-        prefixes = {
-            str(graph.value(declaration, SH.prefix)): str(graph.value(declaration, SH.namespace))
-            for holder in holders
-            for declaration in graph.objects(holder, SH.declare)
-        }
-        try:
-            prepareQuery(str(query), initNs=prefixes)
-        # rdflib raises a bare Exception for an undeclared prefix.
-        except Exception as error:
-            yield f"a SPARQL constraint cannot be parsed: {error}"
+        declarations = (each for holder in holders for each in graph.objects(holder, SH.declare))
+        said = ((graph.value(d, SH.prefix), graph.value(d, SH.namespace)) for d in declarations)
+        yield str(query), {str(prefix): str(iri) for prefix, iri in said}

@@ -43,8 +43,8 @@ def generated_shapes(axioms: Axioms) -> list[GeneratedShape]:
     shapes = {}
     for axiom in _own_axioms(axioms):
         for parts, message in _shapes_of(axiom, axioms):
-            said = expression(axiom.value, axioms.graph, str)
-            digest = local_name(derived("shape", axiom.subject, said, message).value)[-6:]
+            constraints = sorted(map(str, parts))
+            digest = local_name(derived("shape", axiom.key(axioms.graph), constraints).value)[-6:]
             iri = URIRef(f"{GENERATED}{local_name(str(axiom.subject))}-{digest}")
             kind = SH.PropertyShape if SH.path in parts else SH.NodeShape
             whole = {RDF.type: kind, **parts, SH.message: Literal(message, "en")}

@@ -12,10 +12,10 @@ from pathlib import Path
 from rdflib import OWL, RDF, RDFS, SH, SKOS, XSD, Graph, URIRef
 from rdflib.term import Node
 
-from kg.imports import BUNDLED, same_ontology
+from kg.imports import BUNDLED
 from kg.ontology import OK, Ontology, read_graph
 from kg.text_files import read_text
-from kg.vocabulary import PREFIXES, local_name
+from kg.vocabulary import PREFIXES, local_name, namespace
 
 DECLARATIONS = (
     *(OWL.Class, RDFS.Class, RDFS.Datatype, RDF.Property, OWL.AnnotationProperty),
@@ -31,7 +31,8 @@ _BETWEEN_TERMS = frozenset(
         *(OWL.propertyDisjointWith, OK.termClass),
     ]
 )
-_ALIKE = 0.8
+_NO_DIFFERENCE = r"^https?://(www\.)?|\.(com|org|net|owl|ttl|rdf)\b|\W"
+_ALIKE = 0.7
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,17 @@ def slips(used: Iterable[str], known: Collection[str], closed: Collection[str]) 
     for iri in sorted(set(used).difference(known)):
         space, name = namespace(iri), local_name(iri).casefold()
         if space in closed and iri != space and not re.fullmatch(r"_\d+", name):
-            alike = get_close_matches(name, names.get(space, ()), 1, _ALIKE - 0.1)
-            yield Slip(iri, names[space][alike[0]] if alike else None)
+            alike = get_close_matches(name, names.get(space, ()), 1, _ALIKE)
+            elsewhere = (names[each].get(name) for each in sorted(closed) if each in names)
+            is_numbered = (
+                alike
+                and re.sub(r"\d", "", alike[0]) == re.sub(r"\d", "", name)
+                and alike[0] != name
+            )
+            near_here = names[space][alike[0]] if alike and not is_numbered else None
+            yield Slip(
+                iri, names.get(space, {}).get(name) or next(filter(None, elsewhere), near_here)
+            )
         elif space not in names:
             yield from [Slip(iri, names[s][name]) for s in near(space) if name in names[s]][:1]
 
@@ -86,25 +96,18 @@ def slips_of_ontology(ontology: Ontology) -> Iterator[Slip]:
     graph = ontology.graph
     yield from standard_slips(iris_in(graph) - declared_in(graph))
     # What a missing import would have declared cannot be known.
-    closed = () if ontology.missing else own_namespaces(graph, [ontology.iri])
+    closed = () if ontology.missing else ontology.namespaces[:1]
     used = {str(term) for term in _used_as_terms(graph) if isinstance(term, URIRef)}
     declared = {str(term) for term in graph.subjects(RDF.type) if isinstance(term, URIRef)}
     unknown = (iri for iri in used if namespace(iri) not in _standard_spaces())
     yield from slips(unknown, declared, closed)
 
 
-def own_namespaces(graph: Graph, ontologies: Iterable[str]) -> set[str]:
-    """Those that the ontologies define, and do not just borrow a few terms from."""
-    headers = [*ontologies, *map(str, graph.subjects(RDF.type, OWL.Ontology))]
-    spaces = Counter(map(namespace, declared_in(graph)))
-    named = {each for each in spaces if any(same_ontology(each, iri) for iri in headers)}
-    return {*named, *(each for each, _ in spaces.most_common(1))} - _standard_spaces()
-
-
 def is_typo(written: str, meant: str) -> bool:
-    """Names that differ in a number, or in much, are two names."""
+    """By one letter, or by their order or case. Names that differ in a number are two names."""
     one, other = (re.sub(r"\d", "", local_name(iri)) for iri in (written, meant))
-    return one != other and SequenceMatcher(None, one.lower(), other.lower()).ratio() >= _ALIKE
+    letters, others = Counter(one.lower()), Counter(other.lower())
+    return one != other and max((letters - others).total(), (others - letters).total()) <= 1
 
 
 def iris_in(graph: Graph) -> set[str]:
@@ -114,10 +117,6 @@ def iris_in(graph: Graph) -> set[str]:
 def declared_in(graph: Graph) -> set[str]:
     terms = (term for kind in DECLARATIONS for term in graph.subjects(RDF.type, kind))
     return {str(term) for term in terms if isinstance(term, URIRef)}
-
-
-def namespace(iri: str) -> str:
-    return re.sub(r"[^#/:]*$", "", iri)
 
 
 def short(iri: str, prefixes: Mapping[str, str]) -> str:
@@ -148,5 +147,5 @@ def _used_as_terms(graph: Graph) -> Iterator[Node]:
 
 
 def _are_near(one: str, other: str) -> bool:
-    one, other = (re.sub(r"^https?://(www\.)?|\W", "", each.lower()) for each in (one, other))
+    one, other = (re.sub(_NO_DIFFERENCE, "", each.lower()) for each in (one, other))
     return SequenceMatcher(None, one, other).ratio() >= 0.93

@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from rdflib import OWL, RDF, RDFS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
+from rdflib.util import from_n3
 
 from kg import spelling
 from kg.datasets import Dataset
@@ -16,11 +18,11 @@ from kg.imports import locate
 from kg.ontology import MissingImport, graph_from, read_graph
 from kg.rulebook import Rulebook
 from kg.schema import Axioms
-from kg.shape_files import faults_of, terms_of
+from kg.shape_files import faults_of, queried_by, terms_of
 from kg.shapes import Shape, Shapes
-from kg.spelling import Slip, namespace
+from kg.spelling import Slip
 from kg.terms import from_rdflib
-from kg.vocabulary import local_name
+from kg.vocabulary import local_name, namespace
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,14 @@ def validate(data: Dataset, rulebook: Rulebook | None, shape_files: Sequence[Pat
         ),
         *(() if rulebook else _unseen_subclasses(graph, written, data.prefixes)),
     ]
-    faults += _idle(checked, targets, {path: files[path] for path in shape_files})
+    doubts += _unchecked_files(data, checked) if checked else ()
+    # A sh:targetNode is a focus node even if the data has nothing on it.
+    is_idle = not results and not any(
+        (n, None, None) in graph or (None, None, n) in graph or type(n) is Literal for n in checked
+    )
+    faults += _idle(
+        () if is_idle else checked, targets, {path: files[path] for path in shape_files}
+    )
     return Validation(
         len(checked), _findings(results, graph, checked, data), faults, doubts, missing
     )
@@ -98,6 +107,14 @@ def _idle(
             yield f"{path}: no shape in it matches any node of the data, so it checked nothing."
 
 
+def _unchecked_files(data: Dataset, checked: Collection[Node]) -> Iterator[str]:
+    """A file of classes has nothing to check, but one of instances has."""
+    names = {str(from_rdflib(node)) for node in checked}
+    for name, subjects in data.instances.items():
+        if subjects and names.isdisjoint(subjects):
+            yield f"{name}: no shape matches any of its instances, so they were not checked."
+
+
 def _slips(graph: Graph, rulebook: Rulebook | None, written: Graph) -> Iterator[Slip]:
     terms = {*graph.predicates(unique=True), *graph.objects(None, RDF.type, unique=True)}
     used, wanted = {str(term) for term in terms if isinstance(term, URIRef)}, terms_of(written)
@@ -106,6 +123,8 @@ def _slips(graph: Graph, rulebook: Rulebook | None, written: Graph) -> Iterator[
     yield from spelling.standard_slips(used - declared)
     unknown = (used | wanted) - spelling.standard_terms() - declared
     yield from spelling.slips(unknown, declared, closed)
+    if queried := queried_by(written) - unknown - spelling.standard_terms():
+        yield from spelling.slips(queried - spelling.iris_in(graph), declared, closed)
     # Shapes name only some terms of a namespace, so there a slip is one that leaves a term unused.
     spaces = set(map(namespace, wanted)) - closed
     for slip in spelling.slips(unknown - wanted, wanted - declared, spaces):
@@ -137,10 +156,13 @@ def _findings(
 
     @cache
     def label(focus: str) -> str:
-        node = nodes.get(focus) or (URIRef(focus[1:-1]) if focus[0] == "<" else Literal(focus))
+        node: Any = nodes.get(focus) or from_n3(focus)
         if (node, RDFS.label, None) in graph:
             return labels.label(node)
-        return focus if isinstance(node, BNode | Literal) else local_name(str(node))
+        if isinstance(node, BNode):
+            said = (pair for pair in graph.predicate_objects(node) if type(pair[1]) is not BNode)
+            return f"[{'; '.join(sorted(f'{labels.label(p)} {_name(o)}' for p, o in said))}]"
+        return _name(node)
 
     return [
         Finding(
@@ -151,3 +173,7 @@ def _findings(
         )
         for each in sorted(results)
     ]
+
+
+def _name(node: Node) -> str:
+    return local_name(node) if isinstance(node, URIRef) else str(from_rdflib(node))

@@ -1,5 +1,6 @@
 """The SHACL constraint that a value belongs to an OWL class expression or data range."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -56,6 +57,15 @@ def is_datatype(term: Node, graph: Graph) -> bool:
     return _is_built_in(term) or term in _ANY_LITERAL or (term, RDF.type, RDFS.Datatype) in graph
 
 
+def can_run(pattern: str) -> bool:
+    """pySHACL runs patterns in Python, which lacks XML Schema's classes such as \\p{Lu}."""
+    try:
+        re.compile(pattern)
+    except re.error:
+        return False
+    return True
+
+
 def _within_named(term: Node, graph: Graph) -> Constraint | None:
     if term in (OWL.Thing, RDFS.Resource) or isinstance(term, Literal):
         return None
@@ -86,7 +96,7 @@ def _restricted(datatype: Node, facets: Node, graph: Graph) -> Constraint | None
     ):
         if facet == _PATTERN:
             # A pattern of XML Schema matches the whole text, and one of SHACL any part.
-            parts.append({SH.pattern: Literal(f"^({bound})$")})
+            parts.append({SH.pattern: Literal(f"^({bound})$")} if can_run(str(bound)) else None)
         else:
             parts.append({_FACETS[facet]: bound} if facet in _FACETS else None)
     return {SH["and"]: parts} if all(parts) else None

@@ -53,6 +53,10 @@ def local_name(iri: str) -> str:
     return re.split(r"[#/:]", iri.rstrip("#/"))[-1]
 
 
+def namespace(iri: str) -> str:
+    return re.sub(r"[^#/:]*$", "", iri)
+
+
 def is_record(iri: str) -> bool:
     """Whether an IRI is that of a fact, a piece of evidence or the like, and not of an entity."""
     return iri.startswith(ID) and "/" not in iri.removeprefix(ID)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from lxml import etree
@@ -14,8 +15,11 @@ _START_TAG = re.compile(rb"<[^/]")
 @dataclass(frozen=True)
 class Xml:
     root: etree._Element
-    plain: bytes
-    """The document in UTF-8, with its entities expanded and without comments."""
+
+    @cached_property
+    def plain(self) -> bytes:
+        """The document in UTF-8, with its entities expanded and without comments."""
+        return etree.tostring(self.root, encoding="utf-8", xml_declaration=False)
 
     def line_at(self, position: int) -> int | None:
         """The file's line for a position in `plain`."""
@@ -37,4 +41,4 @@ def read_xml(path: Path) -> Xml:
         raise OntokeelError(
             f"{path}:{error.lineno}: this is not well-formed XML: {cause}.{aside}"
         ) from error
-    return Xml(root, etree.tostring(root, encoding="utf-8", xml_declaration=False))
+    return Xml(root)

@@ -66,7 +66,8 @@ def _reported(
     known, missing = Baseline.read(baseline), []
     if domain is not None:
         ontology = read_checked(domain)
-        stored, missing = in_place_of(stored, domain_of(ontology, ())), ontology.missing
+        # The store's other ontologies would hide that this one matches nothing.
+        stored, missing = in_place_of(stored, domain_of(ontology, ()))[-1:], ontology.missing
     found = validation.validate(data, Rulebook(stored) if stored else None, shapes)
     skipped = [Skipped.of_import(each) for each in (*missing, *found.missing)]
     report = ValidationReport(validation=found, skipped=skipped, baseline=known, strict=strict)

@@ -26,6 +26,8 @@ class Recipe:
     """The share of mentions that give way to others in training, so that wording decides."""
     widest_span: int = 0
     language: Language = "en"
+    lowercase: bool = False
+    """Chinese encoders know Latin letters in lower case only. The case feature keeps the rest."""
     learning_rate: float = 1e-3
     batch_size: int = 16
     epochs: int = 0
@@ -103,6 +105,7 @@ def recipe_for(
         encoder=encoder or _ENCODERS.get(preset, {}).get(language),
         features=tuple(feature for feature in recipe.features if feature not in without),
         language=language,
+        lowercase=language == "zh",
         **switched,
     )
 

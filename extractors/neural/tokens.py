@@ -22,6 +22,7 @@ _LETTERS = re.compile(rf"\s*[^\W{HAN}]*")
 
 _NARROW = {ord(each) + 0xFEE0: each for each in ascii_letters + digits}
 """Full-width letters and digits, which encoders have hardly seen."""
+_NARROW_LOWER = {code: each.lower() for wide, each in _NARROW.items() for code in (wide, ord(each))}
 
 _Pieces = tuple[int, int, tuple[int, ...]]
 """A word's start, its end and its pieces."""
@@ -43,6 +44,7 @@ class Vocabulary:
         self.features = lexicon.sizes(recipe)
         self._tokenizer = None
         self._frame = [0, 0]
+        self._letters = _NARROW_LOWER if recipe.lowercase else _NARROW
         if recipe.encoder:
             self._tokenizer = Tokenizer.from_file(str(encoder_file(recipe.encoder, TOKENIZER)))
             self._tokenizer.no_truncation()
@@ -80,7 +82,7 @@ class Vocabulary:
         if self._tokenizer is None:
             yield from ((*m.span(), (self.lexicon.index(m[0]),)) for m in WORD.finditer(text))
             return
-        encoding = self._tokenizer.encode(text.translate(_NARROW), add_special_tokens=False)
+        encoding = self._tokenizer.encode(text.translate(self._letters), add_special_tokens=False)
         tokens = zip(encoding.word_ids, encoding.ids, encoding.offsets, strict=True)
 
         def word_of(token: Any) -> tuple[int, int]:

@@ -12,6 +12,9 @@ from ontokeel.asking.finder import Finder
 from ontokeel.asking.lookup import Lookup
 from ontokeel.asking.thesaurus import Keys, Token, essential, keys_of
 
+_SAME_WORDS = 0.4
+"""Of two cases that mean the same, the one in the question's own words and language wins."""
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -84,6 +87,7 @@ class CaseIndex:
                 score = 2 * (in_cases[case] + shared) / len(tokens) + 0.45 * shared / max(
                     size, shared
                 )
+                score += _SAME_WORDS * sum(t.text in label.lower() for t in tokens) / len(tokens)
                 if case not in best or (score, label) > (best[case].score, best[case].matched):
                     best[case] = Hit(case, label, score)
         return list(best.values())

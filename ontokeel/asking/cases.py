@@ -1,5 +1,6 @@
 """Finding past cases by their problem, and answering from one case at a time."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +19,8 @@ from ontokeel.asking.replies import Answer, Question, Reply, reply
 _MOST_CASES = 5
 _MOST_LISTED = 50
 _MOST_TRIED = 200
-_NEARLY = 0.5
+_NEARLY = 0.9
+_ALIKE = 0.15
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,12 @@ class Cases:
         most = 1 if is_ordered else _MOST_CASES if relation in self._across else _MOST_LISTED
         # A case that fits less well must not answer for one that fits and has no answer.
         best = [hit for hit in hits[:_MOST_TRIED] if hit.score > hits[0].score - _NEARLY]
-        fruitful = {row[0] for row in self._select([hit.case for hit in best], relation)[1]}
-        chosen = [hit for hit in best if hit.case in fruitful]
+        sizes = Counter(row[0] for row in self._select([hit.case for hit in best], relation)[1])
+        chosen = [hit for hit in best if sizes[hit.case]]
+        if is_ordered and chosen:
+            # Of the cases that fit alike, the one that tells most.
+            top = chosen[0].score
+            chosen.sort(key=lambda hit: -sizes[hit.case] if hit.score > top - _ALIKE else 0)
         query, answers = self.answers(chosen[:most], relation, question.language)
         found = reply(question, answers, (hit.matched for hit in chosen[:most] or hits[:1]), query)
         others = [self._lookup.listing.label(hit.case) for hit in chosen[most:][:_MOST_LISTED]]

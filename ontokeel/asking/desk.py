@@ -41,7 +41,7 @@ class Desk:
             word
             if thesaurus.knows(word.stem)
             else replace(word, stem=self._speller.mended(word.stem, word.text))
-            for word in words_in(text)
+            for word in thesaurus.with_negation_in_place(words_in(text))
         ]
         # The "control" of "flight control system" asks for nothing.
         things = [set(range(t.start, t.end)) for t in thesaurus.read(words) if t.names_thing]

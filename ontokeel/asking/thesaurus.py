@@ -24,7 +24,7 @@ _JOINING = (
     ", : ; 、 do 的 了 吗 呢 吧 啊 是 有 在 由 被 受 靠 向 给 对 与 和 及 或 把 将 "
     "从 为 中 内 时 时候 "
     "上 里 都 会 要 该 这 那 个 些 其 它 所 地 得 就 还 也 能 可 能够 是否 到 之 等 后 以后 之后 "
-    "来 去 期间 过程中 时间 前 并 然后 则 才 再 又 而 呀 么 给我 做"
+    "来 去 用 出 期间 过程中 时间 前 并 然后 则 才 再 又 而 呀 么 给我 做"
 )
 _IDLE = (
     "i me we us you it they them there please tell show give name say know want need like explain "
@@ -117,6 +117,14 @@ class Thesaurus:
                 tokens.append(replace(token, start=start, end=end, opens_phrase=opens, text=text))
                 opens, negated = False, None
         return tokens
+
+    def with_negation_in_place(self, words: Sequence[Word]) -> Sequence[Word]:
+        """ "Why won't the light come on" says that it does not come on."""
+        if [word.stem for word in words[:2]] != ["why", NOT] or not words[3:]:
+            return words
+        verbs = (at for at in range(3, len(words)) if (NOT, words[at].stem) in self._beginnings)
+        verb = next(verbs, len(words) - 1)
+        return [words[0], *words[2:verb], words[1], *words[verb:]]
 
     def knows(self, stem: str) -> bool:
         return (stem,) in self._beginnings

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from rdflib import OWL, BNode, URIRef
+from rdflib import OWL, RDF, SH, BNode, URIRef
 from rdflib.term import Node
 
 from kg.facts import Fact
 from kg.ontology import OK, Ontology
-from kg.owl import Axiom, axioms_of, is_logical
+from kg.owl import Axiom, axioms_of, is_logical, structure
 from kg.schema import CLASSES, PROPERTIES, Axioms
 from kg.shapes_from_owl import generated_shapes
 from kg.spelling import short
@@ -45,7 +45,8 @@ class Change:
 class _Version:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology, self.graph, self.axioms = ontology, ontology.graph, Axioms(ontology.graph)
-        self.terms = {
+        individuals = (t for t in self.graph.subjects(RDF.type) if self.axioms.classes_of(str(t)))
+        self.terms = {term: "individual" for term in individuals if isinstance(term, URIRef)} | {
             term: kind for kind, types in _KINDS.items() for term in self.axioms.named(*types)
         }
 
@@ -57,8 +58,7 @@ class _Version:
 
     @cached_property
     def logic(self) -> dict[str, Axiom]:
-        """By their words with whole IRIs, which blank nodes and labels leave as they are."""
-        return {axiom.in_words(self.graph, str): axiom for axiom in axioms_of(self.graph)}
+        return {axiom.key(self.graph): axiom for axiom in axioms_of(self.graph)}
 
     @cached_property
     def shapes(self) -> dict[Axiom, set[str]]:
@@ -68,12 +68,12 @@ class _Version:
         return shapes
 
     @cached_property
-    def written_shapes(self) -> dict[Node, list[tuple[str, str]]]:
+    def written_shapes(self) -> dict[Node, str]:
         return {
-            shape: sorted((str(p), str(o)) for _, p, o in graph.cbd(shape) if type(o) is not BNode)
+            shape: structure(shape, graph)
             for graph in self.ontology.shapes.values()
             for shape in graph.subjects(unique=True)
-            if isinstance(shape, URIRef)
+            if isinstance(shape, URIRef) and any(str(p) in SH for p in graph.predicates(shape))
         }
 
     def annotations(self, term: Node) -> set[tuple[Node, Node]]:
@@ -89,6 +89,7 @@ def changes_between(old_ontology: Ontology, new_ontology: Ontology) -> list[Chan
     old, new = _Version(old_ontology), _Version(new_ontology)
     renamed = _renamed(old, new)
     return [
+        *_of_imports(old_ontology, new_ontology),
         *_of_terms(old, new, renamed),
         *_of_axioms(old, new, renamed),
         *_of_annotations(old, new),
@@ -112,6 +113,13 @@ def _renamed(old: _Version, new: _Version) -> dict[Node, URIRef]:
     return {term: found[0] for term, found in heirs.items() if len(found) == 1}
 
 
+def _of_imports(old: Ontology, new: Ontology) -> Iterator[Change]:
+    before, after = (each.includes - {each.iri} for each in (old, new))
+    for iri in sorted(each for each in before ^ after if not each.startswith("file:")):
+        kind = "added" if iri in after else "removed"
+        yield Change(kind, iri, f"The import <{iri}> is {kind}.")
+
+
 def _of_terms(old: _Version, new: _Version, renamed: dict[Node, URIRef]) -> Iterator[Change]:
     for term in sorted(old.terms.keys() - new.terms.keys()):
         what = f"The {old.terms[term]} {old.short(term)}"
@@ -129,7 +137,7 @@ def _of_axioms(old: _Version, new: _Version, renamed: dict[Node, URIRef]) -> Ite
     def as_now(term: Node) -> str:
         return str(renamed.get(term, term))
 
-    before = {axiom.in_words(old.graph, as_now): axiom for axiom in old.logic.values()}
+    before = {axiom.key(old.graph, as_now): axiom for axiom in old.logic.values()}
     for kind, version, own, other, opening in [
         ("removed", old, before, new.logic, "It no longer holds that"),
         ("added", new, new.logic, before, "It now holds that"),

@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
-from rdflib import URIRef
-from rdflib.plugins.sparql import algebra, parser
 
 from extractors.neural.card import Card
 from extractors.opening import bundled_models
 from kg.candidates import Candidate
-from kg.domains import stored_domains
+from kg.domains import Domain, stored_domains, with_module
 from kg.draft import Draft
 from kg.errors import OntokeelError
 from kg.listing import Listing, reading_order
 from kg.ontology import OK, Ontology, read_ontology
+from kg.query_terms import iris_of_query
 from kg.rulebook import domain_of
 from kg.schema import Axioms, Schema, read_checked
 from kg.sparql import run_query
@@ -35,10 +34,14 @@ class OntologyDiff:
     changes: list[Change]
     notes: list[str]
     """What was not looked at."""
+    lacks_imports: bool
 
     @property
     def exit_code(self) -> int:
-        return int(any(each.facts or each.queries or each.models for each in self.changes))
+        return int(
+            self.lacks_imports
+            or any(each.facts or each.queries or each.models for each in self.changes)
+        )
 
     def to_json(self) -> dict[str, Any]:
         changes = [
@@ -70,6 +73,7 @@ def diff_ontologies(
     before, after = read_ontology(old), read_checked(new)
     changes = changes_between(before, after)
     notes = [str(missing) for missing in (*before.missing, *after.missing)]
+    lacks = bool(after.missing)
     saved = dict(_saved_queries(after, listed(queries)))
     prefixes = before.prefixes | after.prefixes | PREFIXES
     used = {name: _iris_of(name, query, prefixes) for name, query in saved.items()}
@@ -79,21 +83,22 @@ def diff_ontologies(
         _blame_for_model(changes, folder, Schema(before), Schema(after))
 
     if store is None:
-        return OntologyDiff(changes, [*notes, "No store was looked at. Name one with --store."])
-    with Store(Path(store)).snapshot() as snapshot:
-        stored = {each.iri for each in stored_domains(Draft(snapshot))}
-        if (iri := next((o.iri for o in (before, after) if o.iri in stored), None)) is None:
-            return OntologyDiff(changes, [*notes, f"{store}: it has no facts of this ontology."])
-        was, will_be = (
-            regated(snapshot, replace(domain_of(o, ()), iri=iri)) for o in (before, after)
+        return OntologyDiff(
+            changes, [*notes, "No store was looked at. Name one with --store."], lacks
         )
+    with Store(Path(store)).snapshot() as snapshot:
+        if (versions := _versions(snapshot, before, after)) is None:
+            return OntologyDiff(
+                changes, [*notes, f"{store}: it has no facts of this ontology."], lacks
+            )
+        was, will_be = (regated(snapshot, each) for each in versions)
         _blame_for_facts(changes, Draft(was), Draft(will_be), Axioms(before.graph))
         for name, query in saved.items():
             is_blamed = any(name in change.queries for change in changes)
             if not is_blamed and (lost := _lost_rows(query, prefixes, was, will_be)):
                 for change in _bearing_on(changes, used[name]):
                     change.queries.append(f"{name} (loses {lost} answer(s))")
-    return OntologyDiff(changes, notes)
+    return OntologyDiff(changes, notes, lacks)
 
 
 def _saved_queries(ontology: Ontology, paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
@@ -105,19 +110,25 @@ def _saved_queries(ontology: Ontology, paths: Sequence[Path]) -> Iterator[tuple[
 
 def _iris_of(name: str, query: str, prefixes: Mapping[str, str]) -> set[str]:
     try:
-        prologue, body = parser.parseQuery(query)
-        known = algebra.translatePrologue(prologue, None, prefixes)
-        iris: set[str] = set()
+        return iris_of_query(query, prefixes)
+    except OntokeelError as error:
+        raise OntokeelError(f"{name}: {error}") from error
 
-        def note(part: Any) -> None:
-            if isinstance(term := algebra.translatePName(part, known) or part, URIRef):
-                iris.add(str(term))
 
-        algebra.traverse(body, visitPost=note)
-    # rdflib raises a bare Exception for an undeclared prefix.
-    except Exception as error:
-        raise OntokeelError(f"{name}: this is not a valid SPARQL query: {error}") from error
-    return iris
+def _versions(store: ox.Store, before: Ontology, after: Ontology) -> tuple[Domain, Domain] | None:
+    """The store's domain with the ontology as it was and as it will be, if it has or imports it."""
+    old, new = domain_of(before, ()), domain_of(after, ())
+    stored = list(stored_domains(Draft(store)))
+    for domain in stored:
+        if domain.iri in (before.iri, after.iri):
+            return replace(old, iri=domain.iri), replace(new, iri=domain.iri)
+    terms = [
+        f"<{term}> " for term in before.own_terms if str(term).startswith(before.namespaces[0])
+    ]
+    for domain in stored:
+        if any(term in domain.ontology for term in terms):
+            return with_module(domain, old, old), with_module(domain, old, new)
+    return None
 
 
 def _lost_rows(query: str, prefixes: Mapping[str, str], was: ox.Store, will_be: ox.Store) -> int:

@@ -1,6 +1,7 @@
 """Trying an ontology on its instances: the shapes, and the competency questions."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,9 +12,12 @@ from kg.datasets import Dataset
 from kg.draft import Draft, Statement
 from kg.errors import OntokeelError
 from kg.ontology import OK, Ontology, graph_from
+from kg.query_terms import iris_of_query
 from kg.rulebook import Rulebook, domain_of
 from kg.schema import CLASSES, CompetencyQuestion
+from kg.shape_files import faults_of
 from kg.sparql import run_query
+from kg.spelling import iris_in, slips
 from kg.terms import from_rdflib
 from kg.validation import validate
 from kg.vocabulary import PREFIXES, RDF
@@ -27,7 +31,10 @@ class Instances:
     """Those in the ontology itself, in the files that it names, and in any further files."""
 
     def __init__(self, ontology: Ontology, more: Sequence[Path]) -> None:
-        self._ontology, self._rulebook = ontology, Rulebook([domain_of(ontology, ())])
+        self._ontology, self._rulebook = (
+            ontology,
+            Rulebook([domain_of(_with_sound_shapes(ontology), ())]),
+        )
         named = ontology.graph.objects(URIRef(ontology.iri), OK.instances)
         files = [*(ontology.file_at(str(iri)) for iri in sorted(named, key=str)), *more]
         self._files = Dataset.of_files({str(file): file for file in files})
@@ -43,7 +50,7 @@ class Instances:
             if not value.value.startswith(_NOT_INSTANCES)
         }
 
-    @property
+    @cached_property
     def graph(self) -> Graph:
         """The ontology with them."""
         return self._ontology.graph + graph_from(self._files.statements)
@@ -92,9 +99,19 @@ class Instances:
             return Remark(question.iri, "Warning", f"{name} has no ok:query, so it was not run.")
         try:
             prefixes = self._ontology.prefixes | PREFIXES
+            iris, declared = iris_of_query(question.query, prefixes), iris_in(self.graph)
+            for slip in slips(iris, declared, self._ontology.namespaces[:1]):
+                raise OntokeelError(slip.in_words(self._ontology.prefixes))
             answer = Answer.of(run_query(self._store, question.query, prefixes))
         except OntokeelError as error:
             return Remark(question.iri, "Violation", f"{name} cannot be run. {error}")
-        if not answer:
+        count = sum(any(row.values()) for row in answer) or int(bool(answer.boolean))
+        if not count:
             return Remark(question.iri, "Violation", f"{name} has no answer on the instances.")
-        return Remark(question.iri, "Info", f"{name} has {len(list(answer)) or 1} answer(s).")
+        return Remark(question.iri, "Info", f"{name} has {count} answer(s).")
+
+
+def _with_sound_shapes(ontology: Ontology) -> Ontology:
+    """The lint tells of the others."""
+    sound = {name: shapes for name, shapes in ontology.shapes.items() if not any(faults_of(shapes))}
+    return replace(ontology, shapes=sound)

@@ -18,7 +18,6 @@ from kg.ontology import OK
 from kg.saving import write_new
 from kg.schema import Schema
 from kg.scripts import language_of
-from kg.spelling import namespace
 from kg.store import Store
 from ontokeel.authoring.dictionary import Passages, entry_of, term_iri
 from ontokeel.authoring.evidence import Quarantine, Reading, Tally, read_quarantine, read_with
@@ -32,6 +31,7 @@ _LEAST_MENTIONED = 0.1
 """The share of a term's occurrences that must be mentions for their class to be its own."""
 _MOST_OF_A_KIND = 25
 _WORTH_A_ROUND = 0.05
+_LEAST_COVERAGE = 0.25
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ class Round:
     @property
     def is_saturated(self) -> bool:
         """Whether another round is unlikely to repay its review."""
-        return self.coverage["terms_after"] - self.coverage["terms"] < _WORTH_A_ROUND
+        now, then = self.coverage["terms"], self.coverage["terms_after"]
+        return now >= _LEAST_COVERAGE and then - now < _WORTH_A_ROUND
 
     def to_json(self) -> dict[str, Any]:
         shown = ("kind", "label", "detail", "count", "quotes")
@@ -108,8 +109,8 @@ def learn_ontology(
         *proposer.lacking(quarantine),
     ]
     total = sum(term.count for term in mined) or 1
-    open_now = sum(term.count for term in unknown)
-    open_then = sum(each.count for each in terms if not each.said[OK.termClass])
+    open_now = sum(term.count for term in mined if not proposer.covers(term.term))
+    open_then = open_now - sum(each.count for each in terms if each.said[OK.termClass])
     coverage = {
         "terms": 1 - open_now / total,
         "terms_after": 1 - open_then / total,
@@ -123,17 +124,19 @@ def learn_ontology(
 class _Proposer:
     def __init__(self, schema: Schema, reading: Reading, least: int) -> None:
         self._schema, self._reading, self._least = schema, reading, least
-        self._space = namespace(next(iter(schema.classes.values())))
+        self._space = schema.ontology.namespaces[0]
         self._phrases = Phrases(schema, guess=True)
         self._class_labels = {names.key(words): iri for words, iri in schema.labelled_things()}
         self._listed = {
             names.key(each) for t in schema.terms for each in (*t.spellings, *t.abbreviations)
         }
 
+    def covers(self, term: str) -> bool:
+        is_label = names.key(term) in self._class_labels
+        return is_label or self._phrases.is_vague(term) or bool(self._phrases.class_of(term))
+
     def knows(self, term: str) -> bool:
-        key = names.key(term)
-        is_listed = key in self._listed or key in self._class_labels
-        return is_listed or self._phrases.is_vague(term) or bool(self._phrases.class_of(term))
+        return self.covers(term) or names.key(term) in self._listed
 
     def term(self, term: MinedTerm, passages: Passages) -> Proposed:
         votes = self._reading.classes.get(names.key(term.term), Counter()).total()

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
-from statistics import multimode
 
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, URIRef
 from rdflib.paths import MulPath
@@ -12,11 +11,12 @@ from rdflib.term import Node
 from kg import spelling
 from kg.errors import OntokeelError
 from kg.ontology import Ontology
-from kg.owl import axioms_of, disjuncts
+from kg.owl import SWRL, axioms_of, disjuncts
 from kg.schema import CLASSES, PROPERTIES, Axioms, Schema
 from kg.shape_files import faults_of, terms_of
 from kg.shapes_from_owl import unshaped_axioms
 from kg.value_constraints import is_datatype
+from kg.vocabulary import namespace
 from ontokeel.authoring.remarks import Remark, Severity
 
 
@@ -26,9 +26,7 @@ class Lint:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology, self._graph = ontology, ontology.graph
         self._axioms = axioms = Axioms(ontology.graph)
-        self._namespaces = spelling.own_namespaces(ontology.graph, [ontology.iri])
-        here = ontology.own_terms.intersection(axioms.named(*CLASSES, *PROPERTIES))
-        self._namespaces.update(multimode(spelling.namespace(str(term)) for term in here))
+        self._namespaces = ontology.namespaces[:1]
         self.classes, self.properties = (
             [term for term in axioms.named(*kinds) if self._is_own(term)]
             for kinds in (CLASSES, PROPERTIES)
@@ -54,18 +52,20 @@ class Lint:
 
     def _is_own(self, term: URIRef) -> bool:
         """Protégé declares again, with nothing else, each foreign term that a file uses."""
-        return term in self._ontology.own_terms and spelling.namespace(term) in self._namespaces
+        return term in self._ontology.own_terms and namespace(term) in self._namespaces
 
     def _slips(self) -> Iterator[Remark]:
         ontology = self._ontology
         slips = {slip.written: slip for slip in spelling.slips_of_ontology(ontology)}
         for slip in slips.values():
-            is_own = spelling.namespace(slip.written) in self._namespaces
+            is_own = namespace(slip.written) in self._namespaces
             severity: Severity = "Violation" if slip.meant or is_own else "Warning"
             yield Remark(slip.written, severity, slip.in_words(ontology.prefixes, ontology.files))
         used = {term for axiom in axioms_of(self._graph) for term in axiom.terms(self._graph)}
         for term in sorted(map(str, used - set(self._graph.subjects(RDF.type)))):
-            if term not in slips and term not in spelling.standard_terms():
+            if term not in {*slips, *spelling.standard_terms()} and not term.startswith(
+                SWRL.rstrip("#")
+            ):
                 words = spelling.Slip(term, None).in_words(ontology.prefixes, ontology.files)
                 yield Remark(term, "Warning", words)
 

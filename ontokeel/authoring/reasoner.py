@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 
 from kg.ontology import as_n_triples
+from kg.owl import SWRL
 from kg.schema import Axioms
 from ontokeel.authoring.remarks import Remark
 
@@ -76,6 +77,10 @@ def _for_hermit(graph: Graph) -> Graph:
     closure.remove((None, OWL.imports, None))
     for term in graph.subjects(RDF.type, RDFS.Class):
         closure.add((term, RDF.type, OWL.Class))
+    # It refuses all of an ontology that has a rule with a built-in.
+    for rule in graph.subjects(RDF.type, URIRef(f"{SWRL}Imp")):
+        parts = graph.cbd(rule)
+        closure -= parts if (None, URIRef(f"{SWRL}builtin"), None) in parts else Graph()
     return closure
 
 

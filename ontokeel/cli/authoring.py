@@ -15,6 +15,7 @@ from ontokeel.cli.output import MOST_SHOWN, one_line, print_json, print_table, s
 if TYPE_CHECKING:
     from ontokeel.reports.verdict import Skipped
 
+_GO_ON = "Give classes to the terms that belong to your domain, import the file, and repeat."
 _File = Annotated[str, Argument(metavar="FILE", help="An OWL file, or a bundled domain.")]
 _Documents = Annotated[list[Path], Argument(help="Documents, or folders of them.")]
 _Top = Annotated[int, Option(min=1, metavar="N", help="How many of the best terms to take.")]
@@ -177,7 +178,7 @@ def learn(
             f"mention: {shares['sentences_with_mentions']}; with a relation: "
             f"{shares['sentences_with_relations']}."
         )
-        print("The gain is small: you can stop." if done.is_saturated else "Import and repeat.")
+        print("The gain is small: you can stop." if done.is_saturated else _GO_ON)
     raise Exit(int(_said(done.skipped)))
 
 

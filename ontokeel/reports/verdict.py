@@ -167,8 +167,10 @@ def _bare(term: str) -> str | None:
 
 
 def _identity(result: dict[str, Any]) -> tuple[str | None, ...]:
-    """A shape without a name is known by its words, as its blank node changes with its file."""
+    """A blank node changes with its file, so it is known by its words."""
     rule = result["message"] if (result["shape"] or "_:").startswith("_:") else result["shape"]
     if result["fact"] and result["fact"]["status"] == "quarantined":
         return result["fact"]["id"], result["constraint"], rule
-    return result["focus"], result["path"], result["value"], result["constraint"], rule
+    focus = result["focus_label"] if result["focus"].startswith("_:") else result["focus"]
+    value = None if (result["value"] or "").startswith("_:") else result["value"]
+    return focus, result["path"], value, result["severity"], result["constraint"], rule

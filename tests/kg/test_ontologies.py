@@ -75,6 +75,7 @@ def test_an_ontology_that_imports_the_bundled_one_gets_its_model_and_shapes(proj
         (":A a owl:Class ;; oops", r"bad\.ttl:10: this is not well-formed"),
         (":A a owl:Class ; rdfs:subclassOf :B .", r"bad\.ttl:10: .* Did you mean rdfs:subClassOf"),
         (":Valve a owl:Class . :feeds rdfs:range :Valv .", r"bad\.ttl:10: .* Did you mean :Valve"),
+        (":A a owl:Class ; rdfs:disjointWith :A .", "Did you mean owl:disjointWith"),
         (":a :b :c .", "declares no class"),
     ],
 )

@@ -6,7 +6,7 @@ from rdflib.compare import isomorphic
 
 from kg.ontology import read_graph, read_ontology
 from kg.owl import axioms_of
-from kg.schema import Schema
+from kg.schema import Axioms, Schema
 from kg.shapes_from_owl import generated_shapes
 from ontokeel import OntokeelError, check_ontology, ontology_shapes
 from tests.conftest import PREFIXES
@@ -41,12 +41,12 @@ def essence(path):
     return schema.classes, schema.relations, axioms, [s.iri for s in generated_shapes(schema)]
 
 
-@pytest.mark.parametrize("syntax", ["owx", "omn", "rdf", "turtle", "json-ld", "nt"])
+@pytest.mark.parametrize("syntax", ["owx", "omn", "xml", "turtle", "json-ld", "nt"])
 def test_an_ontology_gives_one_schema_in_each_syntax_though_all_are_named_owl(
     data, tmp_path, syntax
 ):
     original = data / "ontologies/pizza/functional/pizza-edit.owl"
-    if syntax in ("owx", "omn", "rdf"):
+    if syntax in ("owx", "omn"):
         text = horned.open_ontology_from_file(str(original), "ofn").save_to_string(syntax)
     else:
         text = read_graph(original)[0].serialize(format=syntax)
@@ -143,6 +143,39 @@ def test_xml_is_read_in_the_encoding_that_it_has(tmp_path, encoding):
     (tmp_path / "a.owl").write_text(rdf_xml(label="泵"), encoding=encoding)
     (tmp_path / "b.owl").write_text(rdf_xml(label="泵"), encoding="utf-8")
     assert isomorphic(*(read_graph(tmp_path / name)[0] for name in ("a.owl", "b.owl")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Prefix(:=<urn:o#>) Ontology(<urn:o> Declaration(Class(:A)) DisjointClasses(:A :B :C))",
+        "Prefix: : <urn:o#>\nOntology: <urn:o>\nClass: A\nDisjointClasses: A, B, C\n",
+    ],
+)
+def test_a_disjoint_group_keeps_each_pair(project, text):
+    assert len(Axioms(read_graph(project.write("a.owl", text))[0]).disjoint_pairs) == 3
+
+
+def test_owl_xml_may_have_an_empty_literal_and_iris_that_go_on_from_its_base(project):
+    comment = '<AnnotationProperty IRI="http://example.org/note"/><IRI>/Pump</IRI><Literal/>'
+    text = owl_xml(iri="/Pump").replace(
+        "</Ont", f"<AnnotationAssertion>{comment}</AnnotationAssertion></Ont"
+    )
+    assert Schema.load(project.write("a.owl", text)).classes["Pump"] == "http://example.org/o/Pump"
+
+
+def test_a_file_that_only_imports_extracts_what_it_imports(project):
+    project.write(
+        "parts.ttl", ":Pump a owl:Class . <urn:other#Pump> a owl:Class . :Tank a owl:Class ."
+    )
+    assert set(
+        Schema.load(project.write("all.ttl", "<urn:all> owl:imports <parts.ttl> .")).classes
+    ) == {"Pump", "Tank"}
+    assert set(Schema.load(project.folder / "parts.ttl").classes) == {
+        ":Pump",
+        "<urn:other#Pump>",
+        "Tank",
+    }
 
 
 def test_opaque_iris_extract_by_their_labels_in_each_language(project):

@@ -67,6 +67,11 @@ def test_a_new_ontology_works_at_once_and_counts_no_example_as_a_step(project):
         (":p a :Pump .", "Violation", "has no answer on the instances"),
         (":p a :Pump ; :feeds :t . :t a :Tank .", "Info", "has 1 answer(s)"),
         (":p a :Tank ; :feeds :p .", "Warning", "The gate would quarantine"),
+        (
+            ":q a ok:CompetencyQuestion ; ok:query 'SELECT (COUNT(*) AS ?n) { ?a :feedz ?b }' .",
+            "Violation",
+            "Did you mean :feeds",
+        ),
         (":q a ok:CompetencyQuestion ; ok:query 'SELEC' .", "Violation", "cannot be run"),
     ],
 )
@@ -144,6 +149,20 @@ def test_a_diff_says_what_each_change_breaks(
         queries,
     )
     assert (diff.exit_code, project.triples()) == (1, stored)
+
+
+def test_a_diff_of_an_imported_file_finds_the_facts_of_the_store_that_imports_it(project):
+    before = project.write("a.ttl", PLANT)
+    project.extract(
+        "m.txt",
+        MANUAL,
+        project.write("all.ttl", "<urn:all> a owl:Ontology ; owl:imports <a.ttl> ."),
+    )
+    after = project.write("b.ttl", PLANT.replace("( :Tank :Valve )", "( :Tank :Pump )"))
+    diff = diff_ontologies(before, after, store=project.folder / "ontokeel-store")
+    assert [str(fact) for each in diff.changes for fact in each.facts] == [
+        "jockey pump feeds relief valve"
+    ]
 
 
 def test_a_diff_of_two_spellings_of_one_ontology_is_empty(project):

@@ -111,7 +111,7 @@ def test_columns_can_be_named_and_a_bad_date_is_quarantined(project):
     done = project.run(
         "extract", "a.csv", "--domain", "phm", "--column", "date=when", "--column", "aircraft=Ship"
     )
-    [held] = project.graph.facts("quarantined")
+    [held] = [each for each in project.graph.facts("quarantined") if each.predicate == "date"]
     assert (done.code, held.object, held.reasons) == (1, "soon", ["This is no valid date."])
     assert project.holds("[] phm:aircraft/rdfs:label 'N1AB'@en")
 

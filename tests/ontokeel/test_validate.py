@@ -68,6 +68,8 @@ def test_a_result_on_a_store_or_its_export_quotes_the_sentence(project):
     ("data", "shapes", "cause"),
     [
         ("", SHAPES, "it is empty"),
+        (":p a :Pump .", ":S sh:targetNode :nobody ; sh:nodeKind sh:IRI .", "nothing was checked"),
+        (":p a :Pump .", ":S sh:targetClass :Pump ; sh:and ( :Gone ) .", "does not define it"),
         (":p a :Pmup .", SHAPES, "nothing was checked"),
         (':p a :Pump ; :serial "1" . <urn:q> a <https://example.org/Pump> .', SHAPES, "mean :Pump"),
         (':p a :Pump ; :serial "1" ; :feedz :x .', SHAPES, "a.ttl:10: :feedz is used"),
@@ -118,6 +120,31 @@ def test_a_guard_changes_the_exit_code_and_not_conformance(project, more, cause)
 def test_added_shapes_that_match_nothing_fail_though_the_domains_match(project):
     data, shapes = project.write("a.ttl", SOUND), project.write("s.ttl", SHAPES)
     assert validate(data, "flight-control", shapes=shapes).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("shape", "cause"), [("sh:minCount 1", "fail the validation"), ("sh:minCont 1", "sh:minCount")]
+)
+def test_shapes_inside_an_ontology_are_run_and_checked(project, shape, cause):
+    terms = ":Pump a owl:Class . :serial a owl:DatatypeProperty ."
+    project.write("o.ttl", f"{terms} :S sh:targetClass :Pump ; sh:path :serial ; {shape} .")
+    project.write("a.ttl", ":p a :Pump .")
+    done = project.run("validate", "a.ttl", "--domain", "o.ttl")
+    assert done.code and cause in done.err
+
+
+def test_each_file_of_a_folder_is_read_and_must_be_checked(project):
+    project.write("data/a.ttl", SOUND)
+    project.write("data/b.json", '{"@id": "urn:x", "@type": "urn:elsewhere:Motor"}')
+    [failure] = validate(project.folder / "data", "flight-control", root=project.folder).failures
+    assert failure.startswith("data/b.json: no shape matches")
+
+
+def test_a_baseline_knows_a_blank_node_by_what_is_said_of_it(project):
+    shapes, old = project.write("s.ttl", SHAPES), project.folder / "old"
+    validate(project.write("a.ttl", "[] a :Pump ; :make 1 ."), shapes=shapes, report=old)
+    for data, code in [("[] a :Tank . [] a :Pump ; :make 1 .", 0), ("[] a :Pump ; :make 2 .", 1)]:
+        assert validate(project.write("a.ttl", data), shapes=shapes, baseline=old).exit_code == code
 
 
 def test_foreign_vocabularies_are_no_slips(project):
