@@ -1,6 +1,5 @@
 """The two extractors: the rules alone, and the network joined with the rules."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -10,6 +9,7 @@ from extractors.labelled import DOUBTED, Labelled, Link, Mention
 from extractors.neural.calibration import calibrated
 from extractors.neural.model import Encoding, Model
 from extractors.neural.roles import with_roles
+from extractors.neural.sessions import cores
 from extractors.rules.acronyms import abbreviates, bracketed
 from extractors.rules.cues import Cues
 from extractors.rules.denial import is_denied
@@ -78,7 +78,7 @@ class HybridExtractor:
         return self._card.min_confidence
 
     def label(self, texts: Sequence[str], cases: Sequence[str | None] = ()) -> Iterator[Labelled]:
-        pool = ThreadPoolExecutor(_cores() if self._model.is_compiled else 1)
+        pool = ThreadPoolExecutor(cores() if self._model.is_compiled else 1)
         try:
             yield from with_roles(pool.map(self._label, texts), cases, self._card)
         finally:
@@ -188,7 +188,3 @@ def _stated(
         if not (can_be_denied and is_denied(text, head, tail)):
             confidence = trust * link.confidence * min(head.confidence, tail.confidence)
             yield replace(link, confidence=confidence)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -54,20 +54,7 @@ class _Merged(nn.Module):
 
 def compile_network(network: Network, folder: Path, quantised: bool) -> None:
     tagger = copy.deepcopy(network.tagger).eval()
-    encoder = tagger.get_submodule(ENCODER.rstrip("."))
-    adapter: dict[str, Tensor] = {}
-    supplied: set[str] = set()
-    for name, module in list(encoder.named_modules()):
-        if isinstance(module, Adapted):
-            encoder.set_submodule(name, _Merged(module, quantised))
-            adapter |= packed(name, module.up, module.down)
-            supplied |= {f"{ENCODER}{name}.weight", f"{ENCODER}{name}.scale"}
-        elif isinstance(module, nn.Embedding) and module.num_embeddings > _SMALL_TABLE:
-            # An empty entry says that the table is taken from the checkpoint as it is.
-            adapter[f"{name}.weight"] = torch.empty(0)
-            supplied.add(f"{ENCODER}{name}.weight")
-    save_file(adapter, folder / ADAPTER)
-
+    supplied = part_with_adapter(tagger, folder, quantised)
     pieces, words, mentions = (torch.export.Dim(name) for name in ("pieces", "words", "mentions"))
     tagger_inputs = {
         "pieces": (_zeros(1, 9), pieces),
@@ -81,11 +68,30 @@ def compile_network(network: Network, folder: Path, quantised: bool) -> None:
         "spans": (_zeros(1, 4, 3), mentions),
         "is_mention": (torch.ones(1, 4), mentions),
     }
-    _export(tagger, tagger_inputs, supplied, folder / TAGGER)
-    _export(network.relater.eval(), relater_inputs, (), folder / RELATER)
+    export(tagger, tagger_inputs, supplied, folder / TAGGER)
+    if network.card.relations:
+        export(network.relater.eval(), relater_inputs, (), folder / RELATER)
 
 
-def packed(name: str, up: Tensor, down: Tensor) -> dict[str, Tensor]:
+def part_with_adapter(module: nn.Module, folder: Path, quantised: bool) -> set[str]:
+    """Take the adapter out of a module's encoder, into a file. Gives the tensors to be supplied."""
+    encoder = module.get_submodule(ENCODER.rstrip("."))
+    adapter: dict[str, Tensor] = {}
+    supplied: set[str] = set()
+    for name, layer in list(encoder.named_modules()):
+        if isinstance(layer, Adapted):
+            encoder.set_submodule(name, _Merged(layer, quantised))
+            adapter |= _packed(name, layer.up, layer.down)
+            supplied |= {f"{ENCODER}{name}.weight", f"{ENCODER}{name}.scale"}
+        elif isinstance(layer, nn.Embedding) and layer.num_embeddings > _SMALL_TABLE:
+            # An empty entry says that the table is taken from the checkpoint as it is.
+            adapter[f"{name}.weight"] = torch.empty(0)
+            supplied.add(f"{ENCODER}{name}.weight")
+    save_file(adapter, folder / ADAPTER)
+    return supplied
+
+
+def _packed(name: str, up: Tensor, down: Tensor) -> dict[str, Tensor]:
     """An adapter's two matrices in 8 bits, with a scale for each rank."""
     up, down = up.detach().float(), down.detach().float()
     up_scale, down_scale = (
@@ -102,7 +108,7 @@ def _zeros(*shape: int) -> Tensor:
     return torch.zeros(shape, dtype=torch.long)
 
 
-def _export(
+def export(
     module: nn.Module, inputs: dict[str, tuple[Tensor, Any]], supplied: Collection[str], path: Path
 ) -> None:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)

@@ -33,16 +33,7 @@ class Fitting:
     def __init__(self, network: Network, batches: Batches, checkpoint: Path) -> None:
         self._network, self._batches, self._checkpoint = network, batches, checkpoint
         self._recipe = network.recipe
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        network.to(self._device)
-        # Else the gradients of indexing are summed in whatever order the threads reach them.
-        torch.set_deterministic_debug_mode("warn" if self._device.type == "cpu" else "default")
-        torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
-        # Where the hardware lacks bfloat16 it is emulated, and slower than float32.
-        self._in_bfloat16 = network.recipe.encoder is not None and _has_bfloat16(self._device)
-        for layer in network.modules():
-            if self._in_bfloat16 and isinstance(layer, Adapted):
-                layer.weight.data = layer.weight.data.bfloat16()
+        self._device, self._in_bfloat16 = placed(network, network.recipe.encoder is not None)
         self._weights = network.trained()
         self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0.05, fused=True)
         self._best: dict[str, Tensor] = {}
@@ -119,6 +110,21 @@ class Fitting:
                 self._best[name] = tensor.clone()
             else:
                 self._optimiser.state[self._weights[name]][part] = tensor.clone()
+
+
+def placed(network: torch.nn.Module, is_pretrained: bool) -> tuple[torch.device, bool]:
+    """Move a network to where it trains fastest. Gives the device, and whether to use bfloat16."""
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    network.to(device)
+    # Else the gradients of indexing are summed in whatever order the threads reach them.
+    torch.set_deterministic_debug_mode("warn" if device.type == "cpu" else "default")
+    torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
+    # Where the hardware lacks bfloat16 it is emulated, and slower than float32.
+    in_bfloat16 = is_pretrained and _has_bfloat16(device)
+    for layer in network.modules():
+        if in_bfloat16 and isinstance(layer, Adapted):
+            layer.weight.data = layer.weight.data.bfloat16()
+    return device, in_bfloat16
 
 
 def _has_bfloat16(device: torch.device) -> bool:

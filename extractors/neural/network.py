@@ -20,6 +20,7 @@ from extractors.neural.tags import scheme_of
 class Network(nn.Module):
     def __init__(self, card: Card, lexicon: Lexicon) -> None:
         super().__init__()
+        self.card = card
         self.recipe = recipe = card.recipe
         lineage, relations = _lineage(card), max(len(card.relations), 1)
         tags = scheme_of(recipe.tags, len(card.classes)).size

@@ -1,5 +1,8 @@
 """Loading a model folder's graphs into onnxruntime, with the encoder's weights filled in."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +29,11 @@ _DAMAGE = (
 )
 
 
+def cores() -> int:
+    """How many texts to run at once."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def encoder_digest(folder: Path, encoder: str) -> str:
     return digest(_frozen(load_file(folder / ADAPTER), encoder))
 
@@ -34,29 +42,37 @@ class Sessions:
     """The tagger and the relater of a compiled model."""
 
     def __init__(self, folder: Path, card: Card) -> None:
-        encoder = str(card.recipe.encoder)
-        try:
-            adapter = load_file(folder / ADAPTER)
-            frozen = _frozen(adapter, encoder)
-            if digest(frozen) != card.encoder_digest:
-                raise OntokeelError(
-                    f"{encoder}: these are not the encoder weights that the model in {folder} was "
-                    "trained on. Its card.json names the right encoder."
-                )
-            self._tagger = _Session(
-                folder / TAGGER, _merged(frozen, adapter, card.recipe.quantised)
-            )
-            self._relater = _Session(folder / RELATER, {})
-        except _DAMAGE as error:
-            raise OntokeelError(
-                f"{folder}: the model is damaged ({error}). Copy it anew."
-            ) from error
+        encoder, quantised = str(card.recipe.encoder), card.recipe.quantised
+        self._tagger = adapted_session(folder / TAGGER, encoder, card.encoder_digest, quantised)
+        with _damage_reported(folder):
+            self._relater = Session(folder / RELATER, {}) if card.relations else None
 
     def tag(self, inputs: Arrays) -> Arrays:
         return self._tagger(inputs)
 
     def relate(self, inputs: Arrays) -> Arrays:
-        return self._relater(inputs)
+        return self._relater(inputs) if self._relater else {}
+
+
+def adapted_session(graph: Path, encoder: str, trained_on: str, quantised: bool) -> "Session":
+    """A graph that starts with the encoder, whose adapter lies beside it."""
+    with _damage_reported(graph.parent):
+        adapter = load_file(graph.with_name(ADAPTER))
+        frozen = _frozen(adapter, encoder)
+        if digest(frozen) != trained_on:
+            raise OntokeelError(
+                f"{encoder}: these are not the encoder weights that the model in {graph.parent} "
+                "was trained on. Its card.json names the right encoder."
+            )
+        return Session(graph, _merged(frozen, adapter, quantised))
+
+
+@contextmanager
+def _damage_reported(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise OntokeelError(f"{folder}: the model is damaged ({error}). Copy it anew.") from error
 
 
 def _frozen(adapter: Arrays, encoder: str) -> Arrays:
@@ -81,7 +97,7 @@ def _merged(frozen: Arrays, adapter: Arrays, quantised: bool) -> Arrays:
     return merged
 
 
-class _Session:
+class Session:
     def __init__(self, path: Path, supplied: Arrays) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()

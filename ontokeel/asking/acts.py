@@ -142,9 +142,9 @@ class Acts:
     ) -> list[Act] | None:
         """The acts before or after the one that is named. None if none is: "after a trip"."""
         is_first = question.language == "zh"
-        named = [token for token in tokens if (token.start < min(order.places)) == is_first]
+        named = [t for t in tokens if all((t.start < at) == is_first for at in order.places)]
         acts = [act.iri for act in self._fitting(named)]
-        query = "subjects" if order.cue.kind == "forward" else "objects"
+        query = "subjects" if order.cue.kind in ("forward", "subject") else "objects"
         rows = self._lookup.select(query, entities=acts, relation=[order.relation])[1]
         has_verb = any(not self._of(_VERB).holding(token).isdisjoint(acts) for token in named)
         found = {row[1].value for row in rows} - (set() if has_verb else set(acts))

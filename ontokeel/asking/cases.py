@@ -20,7 +20,7 @@ _MOST_CASES = 5
 _MOST_LISTED = 50
 _MOST_TRIED = 200
 _NEARLY = 0.9
-_ALIKE = 0.15
+_ALIKE = 0.1
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ontokeel.asking.entities import Entities
 from ontokeel.asking.finder import Speller
 from ontokeel.asking.intents import Intents
 from ontokeel.asking.lookup import Lookup
+from ontokeel.asking.paraphrases import Paraphrase, Paraphrases
 from ontokeel.asking.relations import RelationQuestions
 from ontokeel.asking.replies import Question, Reply, nearest, reply
 from ontokeel.asking.scenarios import Scenarios
@@ -23,7 +24,7 @@ _LONGEST = 500
 class Desk:
     def __init__(self, lookup: Lookup) -> None:
         self.lookup, self.acts, self.cases = lookup, Acts(lookup), Cases(lookup)
-        self._intents = Intents(lookup.axioms)
+        self._intents, self._paraphrases = Intents(lookup.axioms), Paraphrases(lookup.axioms)
 
     @cached_property
     def entities(self) -> Entities:
@@ -56,6 +57,40 @@ class Desk:
         return nearest(self._readings(self.understood(text)))
 
     def _readings(self, question: Question) -> Iterator[Reply]:
+        paraphrase = None if self._is_plain(question) else self._paraphrases.of(question.text)
+        if paraphrase and paraphrase.is_sure:
+            yield from self._by_paraphrase(question, paraphrase)
+        yield from self._by_intents(question)
+        if self.acts.relations:
+            yield self.acts.reply(question)
+        yield reply(question, [], self._named_without_relation(question))
+        if paraphrase and not paraphrase.is_sure:
+            yield from self._by_paraphrase(question, paraphrase)
+
+    def _is_plain(self, question: Question) -> bool:
+        """Whether it is one listed wording and names, and so needs no model."""
+        intents = [each for each in question.intents if not each.cue.is_bare]
+        if not intents:
+            return False
+        first, *others = intents
+        # The model would take the verb of a relation that it does not know for a near one.
+        if first.is_verb and not self._paraphrases.knows(first.relation):
+            return True
+        rest = (t for t in question.tokens(without=first.places) if not (t.is_asking or t.is_mark))
+        return (
+            len(first.cue.pieces) == 1
+            and all(each.relation == first.relation for each in others)
+            and all(not t.is_idle and (t.names_thing or t.is_in(self._stems)) for t in rest)
+        )
+
+    def _by_paraphrase(self, asked: Question, paraphrase: Paraphrase) -> Iterator[Reply]:
+        words = self.understood(paraphrase.content).words
+        question = replace(asked, words=words, intents=paraphrase.intents)
+        yield from self._by_intents(question)
+        if any(each.relation in self.acts.relations for each in question.intents):
+            yield self.acts.reply(question)
+
+    def _by_intents(self, question: Question) -> Iterator[Reply]:
         about_entities = RelationQuestions(self.lookup, self.entities)
         tried = set()
         for intent in question.intents:
@@ -65,9 +100,6 @@ class Desk:
             if relation in self.cases.relations and relation not in tried:
                 tried.add(relation)
                 yield self.cases.reply(question, relation)
-        if self.acts.relations:
-            yield self.acts.reply(question)
-        yield reply(question, [], self._named_without_relation(question))
 
     def _named_without_relation(self, question: Question) -> list[str]:
         """What a question names whose verb is none of the ontologies': "What does it monitor?"."""
@@ -84,12 +116,10 @@ class Desk:
         return [entity.label for each in named for entity in each.entities]
 
     @cached_property
+    def _stems(self) -> set[str]:
+        """Those of all that the graph has."""
+        return {*self.entities.stems(), *self.cases.stems(), *self.acts.stems()}
+
+    @cached_property
     def _speller(self) -> Speller:
-        return Speller(
-            {
-                *self._intents.stems(),
-                *self.entities.stems(),
-                *self.cases.stems(),
-                *self.acts.stems(),
-            }
-        )
+        return Speller(self._intents.stems() | self._stems)

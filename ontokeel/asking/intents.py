@@ -8,6 +8,7 @@ from rdflib import URIRef
 
 from kg.ontology import OK
 from kg.schema import PROPERTIES, Axioms
+from kg.vocabulary import PREFIXES, namespace
 from ontokeel.asking.words import Word, stems_in, words_in
 
 Kind = Literal["forward", "inverse", "object", "subject"]
@@ -99,7 +100,7 @@ class Intents:
 
 
 def _cues(term: URIRef, axioms: Axioms) -> Iterator[Cue]:
-    if term in OK:
+    if term in OK or namespace(term) in PREFIXES.values():
         return
     wordings = [(text, each) for each in _KINDS for text in axioms.texts(term, each)]
     wordings += [(text, OK.cue) for text in axioms.wordings(term)]

@@ -112,11 +112,18 @@ class RelationQuestions:
                 known.evidence.extend(each for each in evidence if each not in known.evidence)
             elif evidence:
                 iri = other.value if isinstance(other, ox.NamedNode) else None
+                text = label(other) if is_long_form else self._with_short_form(other)
                 statement = f"{label(subject)} {verb} {label(value)}"
                 answers[other] = Answer(
-                    label(other), evidence, statement, iri, modality=evidence[0].modality
+                    text, evidence, statement, iri, modality=evidence[0].modality
                 )
         return query, list(answers.values())
+
+    def _with_short_form(self, term: ox.NamedNode | ox.Literal) -> str:
+        """People know an elevator aileron computer as an ELAC."""
+        label, entity = self._lookup.listing.label(term), self._entities.all.get(term.value)
+        short = [n for n in entity.names if n.isupper() and n not in label] if entity else []
+        return f"{label} ({short[0]})" if short else label
 
     def _has(self, answer: Answer, tokens: Sequence[Token]) -> bool:
         """Whether one of its passages has such words as "in flight"."""

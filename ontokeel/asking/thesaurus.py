@@ -30,7 +30,7 @@ _IDLE = (
     "i me we us you it they them there please tell show give name say know want need like explain "
     "describe find get all normally usually typically exactly actually directly thing kind type "
     "one other manual document documentation record text according graph aircraft airplane plane "
-    "should must shall may might ever just about such way go happen occur problem trouble "
+    "should must shall may might ever just about such way go gone happen occur problem trouble "
     "situation case event scenario take make come keep common possible likely usual typical known "
     "recorded reported previous past mechanic technician allowed permitted authorised entitled "
     "bring put affect experience suffer see seen notice previously time first then next okay item "
@@ -123,7 +123,7 @@ class Thesaurus:
         if [word.stem for word in words[:2]] != ["why", NOT] or not words[3:]:
             return words
         verbs = (at for at in range(3, len(words)) if (NOT, words[at].stem) in self._beginnings)
-        verb = next(verbs, len(words) - 1)
+        verb = max(verbs, default=len(words) - 1)
         return [words[0], *words[2:verb], words[1], *words[verb:]]
 
     def knows(self, stem: str) -> bool:

@@ -13,7 +13,8 @@ MARK = "#"
 """Starts the stem of a side or a number, which picks one unit among its siblings."""
 
 _WORD = re.compile(
-    r"(?P<not>n['’]t\b|\b(?:not|never|cannot|unable to|fail(?:s|ed|ing)? to|no longer)\b"
+    r"(?P<not>n['’]t\b|\b(?:not|never|cannot|unable to|no longer)\b"
+    r"|\b(?:refus(?:es?|ed|ing)|fail(?:s|ed|ing)?) to\b"
     r"|不能|不会|无法|未能|没有|[不未没](?![良足锈稳定]))"
     r"|(?:\b(?:no|nr|number)\b\.? ?|#|第)?(?P<number>\d+(?:\.\d+)?|[一二三四五六](?=号))[号#]?"
     r"|(?P<side>\b(?:(?:left|right)(?:[- ]hand)?|[lr]/?h|[lr]t)\b|[左右][侧边]?)"

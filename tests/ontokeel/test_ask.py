@@ -33,6 +33,10 @@ def project(tmp_path_factory):
         ("Where is the transducer?", ["rudder"]),
         ("What does SEC stand for?", ["spoiler elevator computer"]),
         ("Does the ELAC control the aileron?", ["aileron"]),
+        ("Who gets to boss the ailerons around?", ["ELAC"]),
+        ("What gives the rudder its push?", ["green hydraulic system", "hydraulic actuator"]),
+        ("Which computer calls the shots for the elevator?", ["spoiler elevator computer (SEC)"]),
+        ("aileron 听谁的？", ["ELAC"]),
     ],
 )
 def test_a_question_is_answered_with_its_evidence(project, question, answers):
@@ -54,6 +58,8 @@ def test_a_question_is_answered_with_its_evidence(project, question, answers):
         ("Which computers drive the rudder?", "no-relation"),
         ("Does the ELAC control the rudder?", "no-relation"),
         ("What does the ELAC not control?", "no-relation"),
+        ("What does SEC 2 get to boss around?", "no-node"),
+        ("What does the ELAC weigh?", "no-relation"),
     ],
 )
 def test_no_answer_is_guessed(project, question, outcome):
