@@ -9,7 +9,7 @@ from itertools import product
 from rdflib import RDFS
 
 from extractors.labelled import Labelled
-from extractors.reading.document import Document
+from extractors.reading.document import Document, Sentence
 from kg import names
 from kg.facts import Evidence, Named, Proposal
 from kg.ontology import OK
@@ -62,12 +62,23 @@ class Cases:
             if document.rows:
                 is_new = this.page != last.page
             else:
-                reports = texts[at].role in self.opening_roles and this.paragraph != last.paragraph
-                is_new = this.section != last.section or (reports and is_answered)
+                # A log in plain text may have a record on each line.
+                starts_line = document.texts[this.page][this.start - 1 : this.start] in ("\n", "\r")
+                stands_apart = this.paragraph != last.paragraph or (starts_line and is_answered)
+                has_begun = any(text.role in self._steering.roles for text in texts[start:at])
+                is_new = this.section != last.section or (
+                    stands_apart and has_begun and self._reports(sentences, texts, at)
+                )
             if is_new or at - start == LONGEST_CASE:
                 yield range(start, at)
                 start, is_answered = at, False
         yield range(start, len(sentences))
+
+    def _reports(self, sentences: Sequence[Sentence], texts: Sequence[Labelled], at: int) -> bool:
+        """Whether a passage opens with a problem, after perhaps a date or a tail number."""
+        own = (n for n in range(at, at + 3) if n < len(texts))
+        roles = (texts[n].role for n in own if sentences[n].paragraph == sentences[at].paragraph)
+        return next((r for r in roles if r in self._steering.roles), None) in self.opening_roles
 
     def across(self, members: Sequence[Member]) -> Iterator[Proposal]:
         """Each fact cites its object's passage, and is no surer than either end."""

@@ -11,7 +11,8 @@ from kg.errors import OntokeelError
 
 ORDERS = ("dmy", "mdy", "ymd")
 
-_NUMERIC = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})(?!\d)")
+_NUMERIC = re.compile(r"(?<![\d/.:-])(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{1,2})(?!\d)")
+_FIRST = {"dmy": "day", "mdy": "month", "ymd": "year"}
 _SERIAL = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
 
@@ -19,28 +20,40 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 def read_dates(cells: Mapping[int, str], heading: str, order: str | None) -> dict[int, date | None]:
     """By row. A cell that gives no whole date has None. One cell settles the order of all."""
     plain = {row: unicodedata.normalize("NFKC", cell) for row, cell in cells.items()}
+    plain = {row: re.sub(r"^(\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", cell) for row, cell in plain.items()}
     order = order or _order_of(plain, heading)
     return {row: _date(cell, order) for row, cell in plain.items()}
 
 
 def _order_of(cells: Mapping[int, str], heading: str) -> str:
-    numeric = {row: found for row, cell in cells.items() if (found := _NUMERIC.match(cell))}
-    day_first = any(int(each[1]) > 12 or each[2] == "." for each in numeric.values())
-    month_first = any(int(each[3]) > 12 for each in numeric.values())
-    unclear = [row for row, each in numeric.items() if int(each[1]) != int(each[3])]
-    if day_first == month_first and unclear:
-        raise OntokeelError(
-            f'row {unclear[0]}: "{cells[unclear[0]]}" in the column {heading} could start with the '
-            "day or the month. Say which with --date-order dmy or mdy."
-        )
-    return "dmy" if day_first else "mdy"
+    numeric = {row: found for row, cell in cells.items() if (found := _NUMERIC.search(cell))}
+    misfits = {order: sum(not _fits(each, order) for each in numeric.values()) for order in ORDERS}
+    orders = [order for order in ORDERS if misfits[order] == min(misfits.values())]
+    for row in numeric:
+        if len({_date(cells[row], order) for order in orders}) > 1:
+            raise OntokeelError(
+                f'row {row}: "{cells[row]}" in the column {heading} could start with the '
+                f"{' or the '.join(_FIRST[order] for order in orders)}. "
+                f"Say which with --date-order {' or '.join(orders)}."
+            )
+    return orders[0]
+
+
+def _fits(found: re.Match[str], order: str) -> bool:
+    parts = dict(zip(order, (found[1], found[3], found[4]), strict=True))
+    is_spelt_so = len(parts["y"]) > 1 and not (order == "mdy" and found[2] == ".")
+    return is_spelt_so and 1 <= int(parts["m"]) <= 12 and 1 <= int(parts["d"]) <= 31
 
 
 def _date(cell: str, order: str) -> date | None:
     if _SERIAL.fullmatch(cell):
         return _EXCEL_EPOCH + timedelta(int(float(cell)))
+    cell = re.sub(r"^(?=\d\d\s*年)", "20", cell)
     cell = re.sub(r"\s*[年月]\s*", "-", cell).replace("日", " ").replace("号", " ")
-    is_numeric = bool(_NUMERIC.match(cell))
+    found = _NUMERIC.search(cell)
+    if found and not _fits(found, order) and found[2] != ".":
+        return None
+    is_numeric = bool(found)
     try:
         # The parser fills in what is missing, which shows when two defaults give two results.
         one, other = (

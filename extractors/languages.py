@@ -28,9 +28,10 @@ def language_seen(text: str) -> Language | None:
     """
     if is_foreign(text):
         return None
-    words = [] if text.isupper() else [w.lower() for w in _WORD.findall(text) if not w.isupper()]
+    words = [w.lower() for w in _WORD.findall(text) if text.isupper() or not w.isupper()]
     others, english = (len(each.intersection(words)) for each in (_OTHERS, FUNCTION_WORDS))
-    return None if others > max(english, 1) else language_of(text)
+    # In capitals, some of those words are abbreviations too.
+    return None if others > max(english, 1 + text.isupper()) else language_of(text)
 
 
 class ByLanguage:

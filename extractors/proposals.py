@@ -13,6 +13,7 @@ from extractors.references import References
 from extractors.rules.acronyms import abbreviates
 from extractors.rules.coordination import statements
 from extractors.rules.denial import is_ruled_out
+from extractors.rules.modality import Modalities
 from extractors.scenarios import Scenarios
 from kg import names
 from kg.facts import Evidence, Named, Proposal, Source, Value
@@ -49,7 +50,7 @@ class Proposer:
         self._schema, self._extractor, self._min_confidence = schema, extractor, min_confidence
         self._steering, self._naming = Steering(schema), Naming(schema, scope)
         self._cases, self._scenarios = Cases(schema), Scenarios(schema)
-        self._references = References(schema, extractor)
+        self._references, self._modalities = References(schema, extractor), Modalities(schema)
         self._columns = Columns(schema, self._naming, columns or ColumnChoice())
 
     def cells_of(self, document: Document) -> Cells:
@@ -59,6 +60,7 @@ class Proposer:
     def source(
         self, name: str, document: Document, labelled: Sequence[Labelled], cells: Cells
     ) -> Source:
+        labelled = list(self._modalities.in_passages(document.sentences, labelled))
         scenarios = list(self._scenarios.of(document.sentences, labelled))
         proposals: list[Proposal] = []
         seen: Counter[str] = Counter()

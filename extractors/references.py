@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 
 from extractors.labelled import DOUBTED, Extractor, Labelled, Mention
 from extractors.rules.wordlists import any_of
@@ -12,6 +13,10 @@ from kg.schema import Schema
 from kg.steering import Steering
 
 _STANDS_FOR_NOTHING = r"(?!\s+(?:\w+\s+){1,4}(?:that|whether)\b|\s+(?:is|was)\s+\w+\s+to\b)"
+_ANOTHER = re.compile(
+    r"(?:\b(?:an?|another|other|second|opposite|adjacent|spare)\s+|(?:另一?[个台只侧]?|其他|其它)的?)$",
+    re.I,
+)
 _LOOKS_BACK = 2
 """Sentences."""
 
@@ -19,6 +24,7 @@ _LOOKS_BACK = 2
 class References:
     def __init__(self, schema: Schema, extractor: Extractor) -> None:
         steering, self._extractor = Steering(schema), extractor
+        self._roles = steering.roles
         self._anaphors = {
             name: re.compile(f"(?<!其){any_of(words)}{_STANDS_FOR_NOTHING}", re.I)
             for name, iri in schema.classes.items()
@@ -62,7 +68,11 @@ class References:
     def _with_full_names(self, text: Labelled, before: Sequence[Labelled]) -> Labelled:
         """ "The pump" is the one pump that the case has named more fully."""
 
-        def full(mention: Mention) -> Mention:
+        owned = {k.tail for k in text.relations if text.entities[k.tail].label in self._anaphors}
+
+        def full(index: int, mention: Mention) -> Mention:
+            if index in owned or _ANOTHER.search(text.text, 0, mention.start):
+                return mention
             short = names.words(text.text[mention.start : mention.end].lower())
             earlier = {
                 names.Name.of(name): name
@@ -72,7 +82,10 @@ class References:
             }
             return replace(mention, name=earlier.popitem()[1]) if len(earlier) == 1 else mention
 
-        return replace(text, entities=tuple(map(full, text.entities)))
+        # A manual speaks of many pumps, one after the other.
+        if not any(each.role in self._roles for each in (*before, text)):
+            return text
+        return replace(text, entities=tuple(starmap(full, enumerate(text.entities))))
 
 
 def _names(text: Labelled, label: str, all_of_them: bool = False) -> list[str]:

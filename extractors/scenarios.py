@@ -25,11 +25,12 @@ class Scenarios:
         self._acts = {
             n for n, iri in schema.classes.items() if steering.property_for(iri, OK.modality)
         }
-        markers, reversing = (
+        markers, reversing, ending = (
             any_of(word for iri in own.values() for word in steering.words(iri, each))
-            for each in (OK.marker, OK.reversingMarker)
+            for each in (OK.marker, OK.reversingMarker, OK.endsScenario)
         )
         self._marker = re.compile(rf"^\W*(?:{markers}\s*)*", re.I)
+        self._ending = re.compile(rf"\W*{ending}", re.I)
         self._reversing = re.compile(rf"{reversing}\s*(?:(?:the|an?)\s+)?$", re.I)
 
     def of(self, sentences: Sequence[Sentence], texts: Sequence[Labelled]) -> Iterator[str | None]:
@@ -37,7 +38,8 @@ class Scenarios:
         condition: str | None = None
         paragraph = None
         for sentence, text in zip(sentences, texts, strict=True):
-            carried = condition if sentence.paragraph == paragraph else None
+            goes_on = sentence.paragraph == paragraph and not self._ending.match(text.text)
+            carried = condition if goes_on else None
             condition, paragraph = self._leading(text) or carried, sentence.paragraph
             yield condition or sentence.section
 

@@ -8,10 +8,10 @@ from itertools import count, groupby
 
 from extractors.reading.blocks import Block
 from extractors.reading.numbering import ARTICLE, CHAPTER, CHINESE_MARKER
-from extractors.reading.sentences import is_lead_in, sentence_spans
+from extractors.reading.sentences import announces_list, is_lead_in, sentence_spans
 from kg.scripts import HAN, has_han
 
-_TYPED_MARKER = re.compile(CHINESE_MARKER)
+_TYPED_MARKER = re.compile(rf"{CHINESE_MARKER}|\((?:\d{{1,2}}|[a-z]|[ivx]{{2,4}})\)\s+|[a-z]\)\s+")
 _CHINESE_GAP = re.compile(f"(?<=[{HAN}，、；：。）]) | (?=[{HAN}，、；：。（])")
 _LONGEST_LIST = 4_000
 """An item further than this many characters from its lead-in is quoted alone."""
@@ -73,19 +73,31 @@ class Document:
         return self.texts[sentence.page][sentence.start : sentence.end]
 
 
+_Dividing = Callable[[Sequence[Block], Callable[[str], str], Iterator[int]], Iterator[Sentence]]
+
+
 def assemble(content: Content) -> Document:
+    return _assembled(content, _sentences)
+
+
+def assemble_whole_blocks(content: Content) -> Document:
+    """Each block stands as one sentence."""
+    return _assembled(content, _whole_blocks)
+
+
+def _assembled(content: Content, divide: _Dividing) -> Document:
     blocks = list(content.blocks)
     if content.rows:
         by_row = groupby(blocks, lambda block: block.origins[0].page)
         paragraphs = count()
-        sentences = [each for _, own in by_row for each in _sentences(list(own), str, paragraphs)]
+        sentences = [each for _, own in by_row for each in divide(list(own), str, paragraphs)]
         texts = {page: row.text for page, row in content.rows.items()}
     elif content.source is not None:
-        sentences = list(_sentences(blocks, content.without_markup, count()))
+        sentences = list(divide(blocks, content.without_markup, count()))
         texts = {sentence.page: content.source for sentence in sentences}
     else:
         text, blocks, starts = _laid_out(blocks)
-        sentences, texts = _by_page(list(_sentences(blocks, str, count())), text, starts)
+        sentences, texts = _by_page(list(divide(blocks, str, count())), text, starts)
     in_file = content.source is not None
     return Document(
         sentences,
@@ -98,16 +110,31 @@ def assemble(content: Content) -> Document:
     )
 
 
+def _whole_blocks(
+    blocks: Sequence[Block], without_markup: Callable[[str], str], paragraphs: Iterator[int]
+) -> Iterator[Sentence]:
+    for block, paragraph in zip(blocks, paragraphs, strict=False):
+        first, last = block.origin(0), block.origin(len(block.text) - 1)
+        text = _plain(without_markup(block.text))
+        yield Sentence(text, 0, first.page, first.offset, last.offset + 1, None, None, paragraph)
+
+
+def _plain(text: str) -> str:
+    return _CHINESE_GAP.sub("", " ".join(text.replace("\xad", "").split()))
+
+
 def _sentences(
     blocks: Sequence[Block], without_markup: Callable[[str], str], paragraphs: Iterator[int]
 ) -> Iterator[Sentence]:
     def plain(text: str) -> str:
-        return _CHINESE_GAP.sub("", " ".join(without_markup(text).replace("\xad", "").split()))
+        return _plain(without_markup(text))
 
     titles = {plain(block.text) for block in blocks if block.kind == "heading"}
     section, article, paragraph = None, None, 0
     lead_ins: list[tuple[float, Sentence]] = []
     for block in map(_as_numbered, blocks):
+        if lead_ins and _is_sub_article(block, lead_ins[-1][1]):
+            block = replace(block, kind="item", depth=lead_ins[-1][0] + 0.5)
         depth = {"item": block.depth, "paragraph": block.depth - 0.5, "heading": -1}[block.kind]
         lead_ins = [(outer, lead_in) for outer, lead_in in lead_ins if outer < depth]
         if block.kind == "heading":
@@ -122,7 +149,7 @@ def _sentences(
         # A list of the headings is a table of contents.
         if block.kind == "item" and not lead_ins and plain(block.text) in titles:
             continue
-        sentence, skipped = None, 0
+        sentence, leading, skipped = None, None, 0
         if number := ARTICLE.match(block.text):
             article, skipped = (
                 "".join(number["article"].split()) if "第" in number[0] else number["article"],
@@ -144,8 +171,14 @@ def _sentences(
                 sentence = _after(lead_ins[-1][1], sentence)
             if any(character.isalpha() for character in text):
                 yield sentence
-        if sentence and is_lead_in(sentence.text):
-            lead_ins.append((depth, sentence))
+            leading = sentence if announces_list(sentence.text) else leading
+        if leading := sentence if sentence and is_lead_in(sentence.text) else leading:
+            lead_ins.append((depth, leading))
+
+
+def _is_sub_article(block: Block, lead_in: Sentence) -> bool:
+    """As 4.2.1 is of 4.2."""
+    return bool(lead_in.article) and block.text.startswith(f"{lead_in.article}.")
 
 
 def _as_numbered(block: Block) -> Block:

@@ -14,7 +14,9 @@ from kg.text_files import read_text
 
 _LINE = re.compile(r"([^\r\n\f]*)(\r\n|[\r\n\f]|$)")
 _RULE = re.compile(r"[-=_*~]{3,}")
-_NUMBERS_PAGE = re.compile(r"(?:^|\s\s|[-–|] )page \d+(?: of \d+)?$|^[-–] \d+ [-–]$", re.I)
+_NUMBERS_PAGE = re.compile(
+    r"(?:^|\s\s|[-–|] )page \d+(?: of \d+)?$|^[-–] \d+ [-–]$|^<< page \d+ >>$", re.I
+)
 _LETTER_WIDTH = 0.5
 
 

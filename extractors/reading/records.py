@@ -9,6 +9,7 @@ from statistics import fmean
 from extractors.reading.blocks import MARKER, Block, Origin
 from extractors.reading.document import Content, Row
 from extractors.reading.tables import Table, heading_key, read_tables
+from extractors.rules.english import FUNCTION_WORDS
 from kg.errors import OntokeelError, did_you_mean
 from kg.scripts import HAN
 
@@ -16,6 +17,10 @@ _PLAINLY_TEXT = ("text", "narrative", "文本", "正文")
 _LIKELY_TEXT = (
     *("description", "discrepancy", "defect", "problem", "report", "remarks", "rule"),
     *("描述", "故障描述", "故障现象", "故障", "内容", "条文"),
+)
+_FURTHER_TEXT = (
+    *("actiontaken", "correctiveaction", "rectification", "rootcause"),
+    *("处理措施", "纠正措施", "排故措施", "故障原因"),
 )
 _WORD = re.compile(rf"[{HAN}]{{1,2}}|[A-Za-z]{{2,}}")
 _WORDS_OF_PROSE = 4
@@ -29,7 +34,7 @@ def read_records(path: Path, text_columns: Sequence[str]) -> Content:
     errors, above = [], 0
     for table in (table for table in tables if table.rows):
         try:
-            chosen = _named(table, text_columns) if text_columns else [_text_column(table)]
+            chosen = _named(table, text_columns) if text_columns else _text_columns(table)
         except OntokeelError as error:
             errors.append(f"{f'sheet {table.sheet}: ' if table.sheet else ''}{error}")
             unread[above + 1] = errors[-1]
@@ -60,7 +65,7 @@ def _named(table: Table, wanted: Sequence[str]) -> list[int]:
     return [keys.index(heading_key(name)) for name in wanted]
 
 
-def _text_column(table: Table) -> int:
+def _text_columns(table: Table) -> list[int]:
     filled = [index for index in range(len(table.headings)) if table.column(index)]
 
     def headed(names: Sequence[str]) -> list[int]:
@@ -78,9 +83,11 @@ def _text_column(table: Table) -> int:
             f"it is not clear which column holds the text. The candidates are: {listed}. "
             "Name one or more with --text-column."
         )
-    if len(_WORD.findall(table.headings[candidates[0]])) > 2 * _WORDS_OF_PROSE - 2:
+    heading = table.headings[candidates[0]]
+    words = len(_WORD.findall(heading))
+    if words > 2 * _WORDS_OF_PROSE - 2 or (words > 2 and heading.endswith((".", "。"))):
         raise OntokeelError("its first row reads as a record. Put a row of headings above it.")
-    return candidates[0]
+    return list(dict.fromkeys([*candidates, *headed(_FURTHER_TEXT)]))
 
 
 def _row(table: Table, number: int, cells: Sequence[str], chosen: Sequence[int]) -> Row:
@@ -95,7 +102,8 @@ def _row(table: Table, number: int, cells: Sequence[str], chosen: Sequence[int])
 
 def _blocks(text: str, page: int) -> Iterator[Block]:
     """A line break in a cell ends a paragraph, unless the words run on."""
-    breaks = [*_LINE_BREAK.finditer(text), *re.finditer("\n\n", text)]
+    breaks = [each for each in _LINE_BREAK.finditer(text) if not _is_wrapped(text, each)]
+    breaks += re.finditer("\n\n", text)
     starts = sorted({0, *(each.end() for each in breaks), len(text)})
     for start, end in pairwise(starts):
         start += len(text[start:end]) - len(text[start:end].lstrip())
@@ -103,3 +111,18 @@ def _blocks(text: str, page: int) -> Iterator[Block]:
         start = marker.end() if marker else start
         if words := text[start:end].rstrip():
             yield Block("item" if marker else "paragraph", words, 0, (Origin(0, page, start),))
+
+
+def _is_wrapped(text: str, line_break: re.Match[str]) -> bool:
+    """In capitals and in Chinese, only a full line or its last word shows that it runs on."""
+    line = re.split("[\r\n]", text[max(line_break.start() - 500, 0) : line_break.start()])[
+        -1
+    ].strip()
+    following = text[line_break.end() : line_break.end() + 500]
+    if not line[-1:].isalnum() or MARKER.match(following) or re.match("[A-Z][a-z]", following):
+        return False
+    if line.split()[-1].lower() in FUNCTION_WORDS - {"off", "on", "out", "up"}:
+        return True
+    lines = text[max(line_break.start() - 500, 0) : line_break.end() + 500].splitlines()
+    is_prose = any(re.search(r"[.。，]\s?\w", each) for each in lines) and len(lines) > 2
+    return is_prose and len(line) >= 0.75 * max(map(len, lines))

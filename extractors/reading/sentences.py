@@ -23,7 +23,8 @@ _ABBREVIATED = re.compile(
     r"(?:\b(?:in|ft|lb|lbs|deg|sec|etc|max|min|hyd|elec|emer|eng|assy|mx|sq|gal|kts?)|\.\w)$", re.I
 )
 _LEAD_IN = re.compile(
-    r"(?:[:：—–]|\s-|\b(?:of|by|to|from|with|are|includes?|contains?|comprises?|has))$"
+    r"(?:[:：—–]|\s-|\b(?:of|by|to|from|with|are|includes?|contains?|comprises?|has|not|never))$"
+    r"|(?:不得|严禁|禁止)$|(?:下列|以下(?=[行操情事内规要])|如下)[^，。；]{0,12}。?$"
     r"|^(?:the|each|both) .*\b(?:controls|drives|performs|provides)$"
     r"|\b(?:the following|as follows|these \w+)\b[\w ]{0,30}\.?$",
     re.I,
@@ -50,6 +51,11 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 def is_lead_in(sentence: str) -> bool:
     """Whether a list after this sentence completes it."""
     return bool(_LEAD_IN.search(sentence[-80:].rstrip("*_ ")))
+
+
+def announces_list(sentence: str) -> bool:
+    """Whether it leads a list even though another sentence stands between them."""
+    return is_lead_in(sentence) and bool(re.search("(?i)the following|下列", sentence))
 
 
 def _ends_sentence(before: str, following: str) -> bool:

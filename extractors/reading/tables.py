@@ -5,11 +5,12 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from extractors.reading.archives import check_unpacked_size
 from kg.errors import OntokeelError
@@ -49,10 +50,17 @@ def heading_key(heading: str) -> str:
 def _table(sheet: str | None, rows: _Rows, known: Sequence[str]) -> Table:
     keys, top = set(map(heading_key, known)), rows[:_DEEPEST_HEADER]
     widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
-    named = (i for i, (_, cells) in enumerate(top) if keys.intersection(map(heading_key, cells)))
-    start = next(named, None)
+    # A title is narrower than the header, and a record with a cell like a heading is no wider.
+    named = (
+        at
+        for at, (_, cells) in enumerate(top)
+        if widths[at] > max(widths[:at], default=0)
+        and any(heading_key(cell) in keys and not cell.endswith((":", "：")) for cell in cells)
+    )
+    start = max(named, default=None)
     if start is None:
-        start = next(i for i, width in enumerate(widths) if width > 0.6 * max(widths))
+        full = [at for at, width in enumerate(widths) if width > 0.6 * max(widths)]
+        start = next((at for at in full if not top[at][1][0].endswith((":", "："))), full[0])
     header = rows[start][1]
     seen: Counter[str] = Counter()
     headings = []
@@ -105,10 +113,7 @@ def _sheets(path: Path) -> dict[str | None, _Rows]:
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             return {
-                name: [
-                    (number, list(map(_as_text, cells)))
-                    for number, cells in enumerate(sheet.to_python(skip_empty_area=False), 1)
-                ]
+                name: _unmerged(sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges)
                 for name in workbook.sheet_names
                 if (sheet := workbook.get_sheet_by_name(name))
             }
@@ -116,6 +121,15 @@ def _sheets(path: Path) -> dict[str | None, _Rows]:
         raise OntokeelError(
             f"{path}: it is damaged, encrypted or no workbook ({error}). Save it again as .xlsx."
         ) from error
+
+
+def _unmerged(grid: list[list[Any]], merged: Iterable[Any] | None) -> _Rows:
+    """A cell that is merged down a column, such as a date, holds for each of its rows."""
+    for (top, left), (bottom, _) in merged or ():
+        for cells in grid[top + 1 : bottom + 1]:
+            if left < len(cells) and any(cells):
+                cells[left] = grid[top][left]
+    return [(number, list(map(_as_text, cells))) for number, cells in enumerate(grid, 1)]
 
 
 def _json_table(path: Path) -> Table:

@@ -10,7 +10,9 @@ from dataclasses import replace
 
 from rdflib import URIRef
 
-from extractors.labelled import DOUBTED, FORBIDDEN, PERMITTED, REQUIRED, Link, Mention
+from extractors.labelled import DOUBTED, FORBIDDEN, PERMITTED, REQUIRED, Labelled, Link, Mention
+from extractors.reading.document import Sentence
+from extractors.reading.sentences import is_lead_in
 from extractors.rules.wordlists import any_of
 from kg.ontology import OK
 from kg.schema import Schema
@@ -19,6 +21,8 @@ from kg.steering import Steering
 _STOP = re.compile(r"[;；。]|\bbut\b|但|否则", re.I)
 _PAUSE = re.compile(r"[,，]|\b(?:before|after|until|unless|without|when|if)\b", re.I)
 _ASIDE = re.compile(r"^\s*,[^,]*,")
+_NEGATION = re.compile(r"\bnot\b|[不无]", re.I)
+_UNCLEAR = 0.4
 _COLON = re.compile("[:：]")
 
 
@@ -41,6 +45,7 @@ class Modalities:
         kinds = {REQUIRED: OK.requires, PERMITTED: OK.permits, FORBIDDEN: OK.forbids}
         self._kinds = {kind: re.compile(any_of(cues(each)), re.I) for kind, each in kinds.items()}
         self._cue = re.compile(any_of(c for each in kinds.values() for c in cues(each)), re.I)
+        self._below = re.compile(any_of([*cues(OK.forbids), *cues(OK.forbidsBelow)]), re.I)
         self._afterwards = re.compile(any_of(cues(OK.forbidsAfterwards)), re.I)
         names = {each.iri: name for name, each in schema.relations.items()}
         self._if_forbidden = {
@@ -66,6 +71,36 @@ class Modalities:
             for mention in mentions
         ]
 
+    def in_passages(
+        self, sentences: Sequence[Sentence], texts: Sequence[Labelled]
+    ) -> Iterator[Labelled]:
+        """Under a heading or after a lead-in that bans, an act with no cue is no duty.
+
+        The layout does not show how far the ban reaches, so the act is doubted too.
+        """
+        section, is_led = None, False
+        for sentence, text in zip(sentences, texts, strict=True):
+            is_led &= sentence.section == section
+            section, has_cue = sentence.section, bool(self._cue.search(text.text))
+            is_banned = is_led or bool(section and self._below.search(section))
+            yield self._banned(text) if is_banned and not has_cue else text
+            if not sentence.lead_in and is_lead_in(text.text):
+                is_led = bool(self._below.search(text.text))
+            elif has_cue and not sentence.lead_in:
+                is_led = False
+
+    def _banned(self, text: Labelled) -> Labelled:
+        acts = {at for at, m in enumerate(text.entities) if m.modality not in (None, FORBIDDEN)}
+        mentions = tuple(
+            replace(m, modality=FORBIDDEN, confidence=m.confidence * _UNCLEAR) if at in acts else m
+            for at, m in enumerate(text.entities)
+        )
+        links = tuple(
+            replace(k, confidence=k.confidence * _UNCLEAR) if acts & {k.head, k.tail} else k
+            for k in self.agreeing(mentions, text.relations)
+        )
+        return replace(text, entities=mentions, relations=links)
+
     def agreeing(self, mentions: Sequence[Mention], links: Iterable[Link]) -> Iterator[Link]:
         """The links, with "performs" and "must not perform" as their acts' modalities have it."""
         duties = {banned: duty for duty, banned in self._if_forbidden.items()}
@@ -76,7 +111,10 @@ class Modalities:
 
     def _decided(self, text: str, act: Mention, cues: Sequence[re.Match[str]]) -> Mention:
         by_rule, is_direct = self._by_rule(text, act, cues)
-        learnt = act.modality
+        learnt, last = act.modality, [cue[0] for cue in cues if cue.end() <= act.start][-1:]
+        # The network takes "need not" and "shall not fail to" for bans.
+        if by_rule != FORBIDDEN and is_direct and last and _NEGATION.search(last[0]):
+            learnt = None
         if learnt is None:
             is_sure, verdict = is_direct or by_rule != FORBIDDEN, by_rule
         elif by_rule == FORBIDDEN and is_direct:

@@ -132,7 +132,7 @@ class Acts:
         done = [self._of(_ACTOR).holding(t) | self._of(_SCENARIO).holding(t) for t in doers]
         return [
             act
-            for act in self._fitting(tokens, fields)
+            for act in self._fitting(tokens, fields, self._under_other(question.condition))
             if all(act.iri in each for each in done)
             and all(act.actors if field == _ACTOR else field in act.relations for field in fields)
         ]
@@ -195,7 +195,9 @@ class Acts:
             for key in token.keys
         }
 
-    def _fitting(self, tokens: Sequence[Token], asked: Collection[str] = ()) -> list[Act]:
+    def _fitting(
+        self, tokens: Sequence[Token], asked: Collection[str] = (), ruled_out: Collection[str] = ()
+    ) -> list[Act]:
         """Those that have the words best: in their own relations, or else in their passage."""
         weights: dict[str, dict[Token, float]] = defaultdict(dict)
         for field, finder in self._finders.items():
@@ -205,10 +207,23 @@ class Acts:
                     weights[iri][token] = max(weights[iri].get(token, 0), weight)
         needed = essential(tokens)
         totals = {
-            iri: sum(own.values()) for iri, own in weights.items() if all(t in own for t in needed)
+            iri: sum(own.values())
+            for iri, own in weights.items()
+            if all(t in own for t in needed) and iri not in ruled_out
         }
         best = max(totals.values(), default=0)
         return self._in_order(iri for iri, total in totals.items() if total > best - _NEARLY)
+
+    def _under_other(self, condition: Sequence[Token]) -> set[str]:
+        """The acts that stand under a condition, and not under this one."""
+        things = (token for token in condition if token.names_thing or token.is_mark)
+        needed = [token for token in things if not token.is_in(self._party_keys)]
+        return self._conditional - self._of(_SCENARIO).holding_all(needed) if needed else set()
+
+    @cached_property
+    def _conditional(self) -> set[str]:
+        firsts = {iri: act.evidence[0] for iri, act in self._all.items()}
+        return {iri for iri, each in firsts.items() if each.scenario not in (None, each.section)}
 
     def _known(self, tokens: Sequence[Token]) -> list[str]:
         """The question's things, if the rules speak of each, though not together."""

@@ -1,5 +1,6 @@
 """Past cases by the words of their faults and phenomena, their aircraft and their date."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import pyoxigraph as ox
 from ontokeel.asking.finder import Finder
 from ontokeel.asking.lookup import Lookup
 from ontokeel.asking.thesaurus import Keys, Token, essential, keys_of
+from ontokeel.asking.words import MONTHS
 
 _SAME_WORDS = 0.4
 """Of two cases that mean the same, the one in the question's own words and language wins."""
@@ -39,11 +41,13 @@ class CaseIndex:
         self._details: dict[tuple[Keys, ...], tuple[str, set[ox.NamedNode]]] = {}
         for relation in lookup.steering.case_properties:
             for case, _, value, _ in lookup.draft.match(None, ox.NamedNode(relation), None):
+                names = [label_of(value)]
                 if isinstance(value, ox.Literal):
                     self._dates[case] = value.value
-                name = label_of(value)
-                spelt = tuple(token.keys for token in tokens_of(name))
-                self._details.setdefault(spelt, (name, set()))[1].add(case)
+                    names += _periods(value.value)
+                for name in names:
+                    spelt = tuple(token.keys for token in tokens_of(name))
+                    self._details.setdefault(spelt, (name, set()))[1].add(case)
 
     @property
     def stems(self) -> Collection[str]:
@@ -53,7 +57,7 @@ class CaseIndex:
         """The best first: where one short member has all the words. Of equals, the latest."""
         tokens, within, name = self._without_details(tokens)
         if within is not None and not any(
-            t.names_thing or self._of_cases.holding(t) & within for t in tokens
+            t.names_thing or t.is_mark or self._of_cases.holding(t) & within for t in tokens
         ):
             hits = [Hit(case, name, 1) for case in within]
         else:
@@ -95,9 +99,19 @@ class CaseIndex:
     def _without_details(
         self, tokens: Sequence[Token]
     ) -> tuple[list[Token], set[ox.NamedNode] | None, str]:
-        """The tokens besides an aircraft or a date, the cases that have that, and its label."""
+        """The tokens besides an aircraft and a date, the cases that have those, and a label."""
         spelt = tuple(token.keys for token in tokens)
         for start, end in sorted(combinations(range(len(spelt) + 1), 2), key=lambda s: s[0] - s[1]):
             if detail := self._details.get(spelt[start:end]):
-                return [*tokens[:start], *tokens[end:]], detail[1], detail[0]
+                rest, cases, _ = self._without_details([*tokens[:start], *tokens[end:]])
+                return rest, detail[1] if cases is None else detail[1] & cases, detail[0]
         return list(tokens), None, ""
+
+
+def _periods(day: str) -> list[str]:
+    """How a question names a day's year and month."""
+    found = re.match(r"(\d{4})-(0[1-9]|1[0-2])", day)
+    if not found:
+        return []
+    year, month = found[1], int(found[2])
+    return [year, f"{year}年", f"{year}-{month}", f"{month}月", f"in {MONTHS[month - 1]}"]

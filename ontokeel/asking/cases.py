@@ -19,6 +19,7 @@ from ontokeel.asking.replies import Answer, Question, Reply, reply
 _MOST_CASES = 5
 _MOST_LISTED = 50
 _MOST_TRIED = 200
+_ANY_FAULT = ("fault", "fail", "failed", "failure", "inop", "warning", "caution", "故障")
 _NEARLY = 0.9
 _ALIKE = 0.1
 
@@ -72,10 +73,13 @@ class Cases:
     def like(self, alarm: str, scope: str = "") -> list[PastCase]:
         """The cases that report an alarm, or a problem of the unit that it names."""
         tokens = [token for token in self._lookup.thesaurus.tokens(alarm) if not token.is_idle]
-        # An alarm opens with its system and closes with a word like FAULT. A case may lack both.
-        cuts = [(0, None), (1, None), (0, -1), (1, -1)] if tokens[2:] else [(0, None)]
+        # An alarm may open with its system and close with a word like FAULT. A case may lack both.
+        has_system = tokens[1:] and not tokens[0].is_mark and ("/" in tokens[0].text or tokens[3:])
+        is_general = tokens[1:] and tokens[-1].text in _ANY_FAULT
         readings = (
-            tokens[a:b] for a, b in cuts if not any(t.is_mark for t in {*tokens} - {*tokens[a:b]})
+            tokens[start:end]
+            for start in range(1 + bool(has_system))
+            for end in ([None, -1] if is_general else [None])
         )
         hits = next(filter(None, map(self._index.find, readings)), [])
         hits = [hit for hit in hits if not scope or self._scopes(hit.case) == [scope]]

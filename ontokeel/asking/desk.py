@@ -16,7 +16,7 @@ from ontokeel.asking.paraphrases import Paraphrase, Paraphrases
 from ontokeel.asking.relations import RelationQuestions
 from ontokeel.asking.replies import Question, Reply, nearest, reply
 from ontokeel.asking.scenarios import Scenarios
-from ontokeel.asking.words import words_in
+from ontokeel.asking.words import NOT, supposing, words_in
 
 _LONGEST = 500
 
@@ -46,12 +46,17 @@ class Desk:
         ]
         # The "control" of "flight control system" asks for nothing.
         things = [set(range(t.start, t.end)) for t in thesaurus.read(words) if t.names_thing]
+        supposed = set(supposing(words))
+        # Nor does the negation of a condition or a name ask for bans.
+        inside = supposed | {at for at, word in enumerate(words) if word.text == "非"}
         intents = [
             i
             for i in self._intents.in_question(words)
             if not any(i.places < each for each in things)
+            and not (i.places <= inside and i.cue.pieces == ((NOT,),))
         ]
-        return Question(text, language_of(text), words, intents, thesaurus)
+        condition = thesaurus.read(words, set(range(len(words))) - supposed)
+        return Question(text, language_of(text), words, intents, thesaurus, condition)
 
     def ask(self, text: str) -> Reply:
         return nearest(self._readings(self.understood(text)))

@@ -13,7 +13,7 @@ from kg.errors import OntokeelError
 from kg.ontology import OK
 from kg.schema import PROPERTIES, Axioms, Schema
 from ontokeel.asking.intents import Cue, Intent, Kind
-from ontokeel.asking.words import NOT, stems_in
+from ontokeel.asking.words import MARK, NOT, stems_in
 
 _LIKELY, _SURE = 0.6, 0.8
 
@@ -42,10 +42,14 @@ class Paraphrases:
         labelled = self._labelled(question)
         if labelled is None or not labelled.entities or labelled.role_confidence < _LIKELY:
             return None
+        content = _content(labelled)
+        # Without a number or a side it would be another question.
+        if any(stem[0] == MARK for stem in set(stems_in(question)) - set(stems_in(content))):
+            return None
         name, _, end = str(labelled.role).partition(":")
         cues = (Cue(each, cast(Kind, end), (), False, False) for each in self._relations[name])
         intents = [Intent(cue, frozenset()) for cue in cues]
-        return Paraphrase(_content(labelled), intents, labelled.role_confidence >= _SURE)
+        return Paraphrase(content, intents, labelled.role_confidence >= _SURE)
 
     def _labelled(self, question: str) -> Labelled | None:
         try:

@@ -30,6 +30,8 @@ class Question:
     words: Sequence[Word]
     intents: Sequence[Intent]
     thesaurus: Thesaurus
+    condition: Sequence[Token] = ()
+    """What it supposes: "if the transformer trips", 母线失压时."""
 
     def tokens(self, *relations: str, without: Iterable[int] = ()) -> list[Token]:
         """Its meanings, without the cues of some relations."""

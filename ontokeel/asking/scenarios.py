@@ -10,7 +10,7 @@ from kg.facts import Fact
 from ontokeel.asking.acts import Act, Acts
 from ontokeel.asking.lookup import Lookup
 from ontokeel.asking.replies import Question
-from ontokeel.asking.thesaurus import keys_of
+from ontokeel.asking.thesaurus import denies, keys_of
 
 _LEAST_SHARE = 0.74
 _NEARLY = 0.3
@@ -81,6 +81,7 @@ class Scenarios:
                 wanted
                 and len(missed) <= (1 - _LEAST_SHARE) * len(wanted)
                 and not any(t.is_mark or t.names_thing for t in missed)
+                and not denies(tokens, wanted)
             ):
                 shared = sum(token.is_in(wanted_keys) for token in own) / len(own)
                 scores[name] = 2 * (1 - len(missed) / len(wanted)) + shared

@@ -41,6 +41,7 @@ _IDLE = (
     "事项 事情 有权 允许 下一步 第一步 一步 首先 接着 当时 上次 最后 最终 后来 以前 之前 帮 "
     "帮忙 麻烦 想 查 看 看看 "
 )
+_TELLING = (NOT, "no", "above", "below")
 _PARTICLES = ("on", "off", "out", "up", "down")
 
 
@@ -85,7 +86,7 @@ class Thesaurus:
         self._asking, self._joining, self._idle = (
             set(map(stems_in, each.split())) for each in (_ASKING, _JOINING, _IDLE)
         )
-        self._joining |= set(map(stems_in, FUNCTION_WORDS - {NOT, "no", *_PARTICLES}))
+        self._joining |= set(map(stems_in, FUNCTION_WORDS - {*_TELLING, *_PARTICLES}))
         self._known = {*self._meanings, *self._asking, *self._joining, *self._idle}
         self._beginnings = {stems[:end] for stems in self._known for end in range(len(stems) + 1)}
         self._token = cache(self._token_of)
@@ -170,6 +171,12 @@ def essential(tokens: Sequence[Token]) -> list[Token]:
         if other in needed and runs_into(one, other) and one not in needed:
             needed.append(one)
     return needed
+
+
+def denies(tokens: Iterable[Token], others: Iterable[Token]) -> bool:
+    """Whether the first have "not trip" where the others have "trip"."""
+    own = keys_of(tokens)
+    return any(f"{NOT} {key}" in own and key not in own for key in keys_of(others))
 
 
 def runs_into(one: Token, other: Token) -> bool:

@@ -1,6 +1,7 @@
 """A question or a name as words, in English and Chinese, whatever their inflection."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,12 +11,20 @@ from kg.scripts import HAN
 
 NOT = "not"
 MARK = "#"
-"""Starts the stem of a side or a number, which picks one unit among its siblings."""
+"""Starts the stem of a side, number, month or comparison, which picks one among its siblings."""
+MONTHS = (
+    "january february march april may june july august september october november december".split()
+)
 
 _WORD = re.compile(
     r"(?P<not>n['’]t\b|\b(?:not|never|cannot|unable to|no longer)\b"
     r"|\b(?:refus(?:es?|ed|ing)|fail(?:s|ed|ing)?) to\b"
-    r"|不能|不会|无法|未能|没有|[不未没](?![良足锈稳定]))"
+    r"|不能|不会|无法|未能|没有|[不未没](?![良足锈稳定])|(?<!除)非(?!常))"
+    r"|(?P<above>\b(?:above|exceed(?:s|ed|ing)?|(?:high|great)er than|more than|over(?= \d))\b"
+    r"|高于|大于|超过)"
+    r"|(?P<below>\b(?:below|lower than|less than|under(?= \d))\b|低于|小于)"
+    r"|第(?P<ordinal>[一二三四五六七八九十百零]+)(?=[条章节])"
+    rf"|(?P<month>\b(?:{'|'.join(MONTHS).replace('may', '(?<=in )may')})\b)"
     r"|(?:\b(?:no|nr|number)\b\.? ?|#|第)?(?P<number>\d+(?:\.\d+)?|[一二三四五六](?=号))[号#]?"
     r"|(?P<side>\b(?:(?:left|right)(?:[- ]hand)?|[lr]/?h|[lr]t)\b|[左右][侧边]?)"
     rf"|['’]s\b|[{HAN}]|[^\W\d_{HAN}]+(?:/[^\W\d_]+(?<=\b\w/\w)\w*)?|[,，、:：;；]",
@@ -71,6 +80,10 @@ def words_in(text: str) -> list[Word]:
         if found["number"]:
             number = "一二三四五六".find(found["number"]) + 1 or found["number"].lstrip("0") or "0"
             stem = f"{MARK}{number}"
+        elif found.lastgroup in ("above", "below"):
+            stem = MARK + found.lastgroup
+        elif found.lastgroup in ("ordinal", "month"):
+            stem = MARK + found[found.lastgroup].lower()
         elif found["side"]:
             stem = f"{MARK}{'left' if lower[0] in 'l左' else 'right'}"
         elif is_letter or (lower in _NUMBERS and (follows_name or _follows_acronym(found, text))):
@@ -83,6 +96,20 @@ def words_in(text: str) -> list[Word]:
         words.append(Word(stem, lower, opens))
         opens = False
     return words
+
+
+def supposing(words: Sequence[Word]) -> range:
+    """Where a question's condition stands: after "if" or "when", or before 时."""
+    texts = [word.text for word in words]
+    for at, text in enumerate(texts):
+        is_asking = at == 0 and text == "when" and "," not in texts
+        if text in ("if", "when", "whenever", "while") and not is_asking:
+            ends = (n for n in range(at, len(texts)) if texts[n] in (",", "what", "who"))
+            return range(at + 1, next(ends, len(texts)))
+        if text == "时" and not {"何", "么", "啥", "及", "同"}.intersection(texts[at - 1 : at]):
+            starts = (n + 1 for n in reversed(range(at)) if texts[n] in (",", "在", "当"))
+            return range(next(starts, 0), at)
+    return range(0)
 
 
 def stems_in(text: str) -> tuple[str, ...]:

@@ -159,3 +159,64 @@ def test_a_date_is_never_guessed():
         None,
         date(2024, 3, 5),
     ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "order", "day"),
+    [
+        (["24年3月2日"], None, date(2024, 3, 2)),
+        (["24.3.2"], None, date(2024, 3, 2)),
+        (["24-03-02"], "ymd", date(2024, 3, 2)),
+        (["240302"], "ymd", date(2024, 3, 2)),
+        (["03/04/24", "03/25/24"], None, date(2024, 3, 4)),
+        (["Mon 03/04/2024", "Mon 25/03/2024"], None, date(2024, 4, 3)),
+    ],
+)
+def test_a_short_year_is_read_where_the_column_or_the_user_tells_its_place(cells, order, day):
+    assert read_dates(dict(enumerate(cells)), "Date", order)[0] == day
+
+
+@pytest.mark.parametrize("cell", ["24-03-02", "25/03/24", "240302"])
+def test_a_short_year_that_could_be_the_day_is_refused(cell):
+    with pytest.raises(OntokeelError, match="or the year"):
+        read_dates({2: cell}, "Date", None)
+
+
+@pytest.mark.parametrize(
+    ("content", "sentences"),
+    [
+        ("Report:,Defects in March,\nDate,Tail,Narrative\n2024-01-01,N1,The pump leaked.", 1),
+        (
+            "Tail,Write-up,Via\nN1,The pump leaked.,Fax\nN2,The fuel valve was stuck.,Text",
+            2,
+        ),
+        ("Narrative,Corrective action\nThe pump leaked.,Replaced it.", 2),
+        ('Text\n"THE PUMP\nLEAKED.\nOPS CHECK WAS NOT\nGOOD."', None),
+    ],
+)
+def test_no_text_is_lost_or_cut_by_the_layout(tmp_path, content, sentences):
+    (tmp_path / "a.csv").write_text(content, encoding="utf-8")
+    texts = [each.text for each in read_document(tmp_path / "a.csv").sentences]
+    if sentences:
+        assert (texts[0], len(texts)) == ("The pump leaked.", sentences)
+    else:
+        assert texts[-1] == "OPS CHECK WAS NOT GOOD."
+
+
+@pytest.mark.parametrize(
+    ("place", "encoding"),
+    [("北京", "gb18030"), ("成都", "gb18030"), ("Zürich", "cp1252"), ("Größe", "cp1252")],
+)
+def test_one_foreign_word_among_english_is_not_garbled(tmp_path, place, encoding):
+    content = f"Station,Narrative\n{place},Hydraulic pump leaking. Replaced the pump."
+    (tmp_path / "a.csv").write_bytes(content.encode(encoding))
+    assert read_document(tmp_path / "a.csv").rows[2].cells == {"Station": place}
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    sheet = (workbook := Workbook()).active
+    for row in [["Tail", "Text"], ["N1", "The pump leaked."], [None, "The lamp was out."]]:
+        sheet.append(row)
+    sheet.merge_cells("A2:A3")
+    workbook.save(tmp_path / "a.xlsx")
+    assert read_document(tmp_path / "a.xlsx").rows[3].cells == {"Tail": "N1"}

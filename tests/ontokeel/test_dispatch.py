@@ -151,3 +151,78 @@ def test_a_stated_order_overrules_that_of_the_words(project):
 )
 def test_an_answer_shows_each_act_with_its_modality(graph, question, starts):
     assert [each.text.partition(" (")[0] for each in graph.ask(question).answers] == starts
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_clear"),
+    [
+        (
+            "a.md",
+            "The operator shall not:\n\n(a) open the breaker;\n\n(b) close the disconnector.",
+            True,
+        ),
+        ("a.txt", "运行人员不得进行下列操作。\n（一）合上母联开关；\n（二）拉开断路器。", True),
+        (
+            "a.txt",
+            "The operator must not\n(a) open the breaker, or\n(b) close the disconnector.",
+            True,
+        ),
+        ("a.md", "R1. The operator shall not:\n\nR1.1. Open the breaker.", True),
+        (
+            "a.md",
+            "The following are prohibited. Each is serious.\n\n1. The operator opens the breaker.",
+            True,
+        ),
+        ("a.md", "运行人员严禁下列行为：\n\n合上母联开关；\n\n拉开断路器。", False),
+        ("a.md", "## 严禁下列操作\n\n1. 运行人员带负荷拉开隔离开关。", False),
+        ("a.md", "## Prohibited actions\n\nThe operator opens the disconnector under load.", False),
+        ("a.md", "The operator shall not:\n\n- Open the tie breaker. Close the tie switch.", False),
+    ],
+)
+def test_a_ban_above_its_acts_never_leaves_them_duties(project, name, text, is_clear):
+    project.extract(name, text, "dispatch", extractor="hybrid")
+    accepted, doubted = project.graph.facts(), project.graph.facts("quarantined")
+    assert {fact.modality for fact in (*accepted, *doubted)} - {None} == {"forbidden"}
+    assert accepted or not is_clear
+
+
+@pytest.mark.parametrize(
+    ("text", "modality"),
+    [
+        ("The operator shall not fail to notify the dispatcher.", "required"),
+        ("The operator need not notify the dispatcher.", "permitted"),
+        ("值班员不用汇报调度员。", "permitted"),
+    ],
+)
+def test_a_negation_that_bans_nothing_is_no_ban(extractor, text, modality):
+    [labelled] = extractor.label([text])
+    assert [each.modality for each in labelled.entities if each.modality][-1] == modality
+
+
+def test_the_opposite_condition_is_never_the_answer(project):
+    rules = """If the frequency is below 49.8 Hz, the dispatcher shall start the reserve unit.
+
+If the transformer trips, the operator shall notify the dispatcher.
+Otherwise, the operator shall reset the relay.
+
+第二条 1号主变跳闸时，运行人员应投入2号主变。
+
+第十二条 断路器非全相运行时，运行人员应拉开断路器。"""
+    project.extract("a.md", rules, "dispatch", extractor="hybrid")
+
+    def verbs(name):
+        return [act.verb for act in project.graph.scenario(name).acts]
+
+    assert (verbs("frequency below 49.8 Hz"), verbs("频率高于49.8赫兹")) == (["start"], [])
+    assert (verbs("transformer trips"), verbs("第二条"), verbs("断路器全相运行")) == (
+        ["notify"],
+        ["投入"],
+        [],
+    )
+    assert project.graph.ask("1号主变跳闸时应该做什么？").answers
+    for question in [
+        "What must the dispatcher do if the frequency is above 49.8 Hz?",
+        "What must the operator do if the transformer does not trip?",
+        "2号主变跳闸时应该做什么？",
+    ]:
+        assert project.graph.ask(question).answers == []

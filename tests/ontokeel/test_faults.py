@@ -200,3 +200,42 @@ def test_diagnose_gives_past_cases_and_their_fixes(graph):
         "Replaced the left brake.",
         "Bled the brake line.",
     ]
+
+
+def test_a_bare_name_is_not_taken_for_another_part(project):
+    manual = "The fuel system has a boost pump.\n\nThe water system has a pump."
+    project.extract("a.md", manual, "phm", extractor="hybrid")
+    project.extract(
+        "b.md", "The left main tire was flat. The other tire was worn.", "phm", extractor="hybrid"
+    )
+    assert "water system hasPart pump" in project.facts()
+    assert not [fact for fact in project.facts() if "left main tire worn" in fact]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "The galley oven was inoperative.\n\nThe nose tire was worn. Replaced the nose tire.",
+        "The galley oven was inoperative. Replaced the oven.\nThe cabin crew reported that the "
+        "reading light was flickering. Replaced the lamp.",
+    ],
+)
+def test_the_records_of_a_log_do_not_share_their_steps(project, log):
+    project.extract("a.txt", log, "phm", extractor="hybrid")
+    reply = project.graph.ask("how to fix the galley oven")
+    assert reply.about
+    assert {each.text for each in reply.answers} <= {"Replaced the oven."}
+
+
+def test_a_date_in_a_question_counts(graph):
+    def faults(when):
+        return {each.case for each in graph.ask(f"What faults did N412KT have {when}?").answers}
+
+    assert faults("on 2024-03-02") == {"fault-cases.csv, row 2"}
+    assert faults("in March") == {"fault-cases.csv, row 2", "fault-cases.csv, row 4"}
+    assert faults("in 2019") == faults("in July") == set()
+
+
+@pytest.mark.parametrize("alarm", ["HYD PUMP OVERHEAT", "NOSE BRAKE DRAGGING"])
+def test_an_alarm_gives_no_case_of_another_part_or_fault(graph, alarm):
+    assert graph.diagnose(alarm).cases == []
