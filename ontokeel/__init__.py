@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ontokeel.models import train as train
     from ontokeel.reports.report import Report as Report
     from ontokeel.reports.validation import ValidationReport as ValidationReport
+    from ontokeel.reuse.api import train_keyphrases as train_keyphrases
     from ontokeel.validating import validate as validate
 
 # Imported on first use, so that `ontokeel query` does not wait for the extractor's libraries.
@@ -46,6 +47,7 @@ _HOMES = {
     "predict": "ontokeel.models",
     "predict_file": "ontokeel.models",
     "train": "ontokeel.models",
+    "train_keyphrases": "ontokeel.reuse.api",
     "validate": "ontokeel.validating",
 }
 __all__ = list(_HOMES)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from ontokeel.extraction import Progress
     from ontokeel.reports.report import Report
     from ontokeel.reports.validation import ValidationReport
+    from ontokeel.reuse.api import Reuse
     from ontokeel.run import Removal
 
 
@@ -220,6 +221,13 @@ class KnowledgeGraph:
 
         with self._desk() as desk:
             return doubtful_merges(desk.lookup, desk.entities)
+
+    @cached_property
+    def reuse(self) -> "Reuse":
+        """The library of past investigation reports."""
+        from ontokeel.reuse.api import Reuse
+
+        return Reuse(self._store, self._root)
 
     def export(self, path: str | Path, to: str = "turtle") -> None:
         """Write the graph with its facts and evidence as `turtle`, `nquads` or `jsonld`."""

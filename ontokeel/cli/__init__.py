@@ -10,7 +10,16 @@ from typing import Annotated
 import typer
 
 from kg.errors import OntokeelError
-from ontokeel.cli import asking, authoring, converting, modelling, reading, validating, writing
+from ontokeel.cli import (
+    asking,
+    authoring,
+    converting,
+    modelling,
+    reading,
+    reusing,
+    validating,
+    writing,
+)
 from ontokeel.cli.output import Messages, say
 from ontokeel.cli.settings import find_settings
 
@@ -41,6 +50,16 @@ app.add_typer(_ontology, name="ontology")
 _review = typer.Typer(help="What waits for a person.", no_args_is_help=True, rich_markup_mode=None)
 _review.command()(asking.merges)
 app.add_typer(_review, name="review")
+_reuse = typer.Typer(
+    help="Findings of past reports for a new incident.", no_args_is_help=True, rich_markup_mode=None
+)
+_REUSING: tuple[Callable[..., None], ...] = (
+    *(reusing.index, reusing.suggest, reusing.evaluate, reusing.keyphrases),
+    *(reusing.cooccurrences, reusing.alignments, reusing.train),
+)
+for _command in _REUSING:
+    _reuse.command()(_command)
+app.add_typer(_reuse, name="reuse")
 
 
 def _print_version(asked: bool) -> None:
@@ -71,6 +90,9 @@ def _start(
     own = {key: defaults[key] for key in ("domain", "model") if key in defaults}
     context.default_map["ontology"] = {"learn": own}
     context.default_map["review"] = {"merges": defaults}
+    own = {key: defaults[key] for key in ("store",) if key in defaults}
+    context.default_map["reuse"] = {command.__name__: own for command in _REUSING}
+    context.default_map["reuse"]["index"] = {k: defaults[k] for k in ("store", "report") if own}
 
 
 def main() -> None:

@@ -89,7 +89,7 @@ def extract(
             report=report,
             progress=progress,
         )
-    _conclude(outcome, report, form)
+    conclude(outcome, report, form)
 
 
 def load(
@@ -117,7 +117,7 @@ def load(
         prune=prune,
         report=report,
     )
-    _conclude(outcome, report, form)
+    conclude(outcome, report, form)
 
 
 def remove(
@@ -144,7 +144,7 @@ def _assignment(option: str) -> tuple[str, str]:
     return name.strip(), heading
 
 
-def _conclude(report: "Report", folder: Path, form: Form) -> None:
+def conclude(report: "Report", folder: Path, form: Form) -> None:
     summary = report.summary()
     if form is Form.json:
         print_json(summary)

@@ -8,6 +8,8 @@ import pytest
 
 import ontokeel
 from extractors.neural.card import Card
+from extractors.reuse.embedding import Vectors, coverage
+from extractors.reuse.tuning import tune_embedder
 from kg.schema import Schema
 from tests.conftest import Project
 
@@ -208,3 +210,23 @@ def test_faulty_labels_are_named_by_line(project, labels, cause):
 def test_a_faulty_recipe_is_refused_before_training(project, options, cause):
     with pytest.raises(ontokeel.OntokeelError, match=cause):
         ontokeel.train(*prepared(project, english()), **options)
+
+
+def test_a_model_of_roles_and_entities_alone_carries_no_relater(project):
+    records = [each | {"relations": []} for each in english()]
+    corpus, _, ontology, out = job = prepared(project, records)
+    ontokeel.train(*job, encoder=SMALL, epochs=40)
+    scores = ontokeel.evaluate(corpus, ontology, model=out)
+    assert (scores.entities.f1, scores.roles.f1) == (1, 1)
+    assert not (out / "relater.onnx").exists()
+
+
+def test_the_encoder_of_reuse_can_overfit_and_survives_being_saved(tmp_path):
+    problems = ["The wing iced.", "A tyre burst.", "The crew slept.", "A bird struck."]
+    findings = ["Code blue.", "Code red.", "Code green.", "Code black."]
+    tune_embedder(list(zip(problems, findings, strict=True)), SMALL, tmp_path, 40, lambda *_: None)
+    vectors = Vectors(tmp_path)
+    assert (vectors(problems) @ vectors(findings).T).argmax(1).tolist() == [0, 1, 2, 3]
+    covered = [[coverage(p, f) for f in vectors.states(findings)] for p in vectors.states(problems)]
+    assert [row.index(max(row)) for row in covered] == [0, 1, 2, 3]
+    assert vectors.was_tuned_on(problems[0])

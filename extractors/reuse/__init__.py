@@ -1,0 +1,1 @@
+"""Reading investigation reports, and learning which findings go with which problems."""

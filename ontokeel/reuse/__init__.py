@@ -1,0 +1,1 @@
+"""The reuse of past investigation reports."""
