@@ -47,7 +47,7 @@ class Pieces:
         self._tokenizer.no_padding()
 
     def __call__(self, text: str) -> list[int]:
-        pieces: list[int] = self._tokenizer.encode(text).ids
+        pieces: list[int] = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
         return pieces[:_OPENING] + pieces[_OPENING:][-_CLOSING:]
 
 

@@ -22,7 +22,7 @@ from kg.saving import write_text
 
 BUNDLED = Path(__file__).with_name("models") / "keyphrases.json"
 FORMAT = 1
-MOST = 30
+FEWEST, MOST = 3, 30
 _WORDS_FOR_EACH = 40
 _WORDS_FOR_A_MENTION, _MOST_MENTIONS_ASKED = 500, 5
 """In a long text, what is mentioned once or twice is no topic."""
@@ -62,8 +62,8 @@ class KeyphraseModel:
     prior_odds: float
 
     def keyphrases(self, text: str) -> list[Keyphrase]:
-        """The best first: one for every 40 words, up to 30. None repeats a better one."""
-        most = min(MOST, 1 + len(text.split()) // _WORDS_FOR_EACH)
+        """The best first: one for every 40 words, from 3 to 30. None repeats a better one."""
+        most = min(max(1 + len(text.split()) // _WORDS_FOR_EACH, FEWEST), MOST)
         candidates = _candidates(text)
         features = {key: self._features(key, each) for key, each in candidates.items()}
         odds = {key: self._odds(each) for key, each in features.items()}

@@ -14,6 +14,8 @@ from extractors.reuse.words import DATE, PLACE, stem_of, stems_of, words_of
 _ALIGNED, _COPIED = 0.3, 0.1
 """How much of a problem its finding explains through alignment, and by the very same words."""
 _MOST_LEADS = 5
+_LEAST_SEEN = 3
+"""A rarer word is aligned with all that it has happened to meet, which explains nothing."""
 _stems = lru_cache(1 << 13)(stems_of)
 
 
@@ -106,14 +108,16 @@ class Comparison:
     def leads(self, problem: str, findings: Sequence[str]) -> list[list[Lead]]:
         """For each of the findings, the problem's words that speak most for it."""
         ours, every = self._spelt(problem), []
+        seen = np.pad(self._counts.in_findings, (0, self._more))
         for weights, theirs in zip(self.explained(), map(self._spelt, findings), strict=True):
             sources, leads = list(theirs), []
-            for at in best(weights, _MOST_LEADS):
+            for at in best(weights, len(weights)):
                 word = int(self._words[at])
                 if weights[at] > 0 and ours[word] not in (DATE, PLACE):
                     aligned = sources[self._chances[sources, at].argmax()]
-                    leads.append(Lead(ours[word], theirs.get(word) or theirs[aligned]))
-            every.append(leads)
+                    if word in theirs or seen[aligned] >= _LEAST_SEEN:
+                        leads.append(Lead(ours[word], theirs.get(word) or theirs[aligned]))
+            every.append(leads[:_MOST_LEADS])
         return every
 
     def _spelt(self, text: str) -> dict[int, str]:

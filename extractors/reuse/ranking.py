@@ -24,7 +24,7 @@ _POOL = 400
 _SHARPNESS = 25
 _ALIKE = 0.7
 """The share of their stems that two findings have in common if they say the same."""
-_DENYING = ("no", "not", "never", "without")
+_TURNING = frozenset({"no", "not", "never", "without", "left", "right"})
 _STOCK_REPORTS, _STOCK_SHARE, _STOCK_ECHO = 3, 0.1, 0.4
 
 Signs = dict[str, Vector]
@@ -115,13 +115,15 @@ class Ranker:
         return Comparison(self._counts, problem, findings).leads(problem, findings)
 
     def saying_the_same(self, finding: int) -> Vector:
-        """The library's findings that nearly repeat one. A denial is never one of them."""
-        present, numbers = self._present, self._counts.numbers
+        """The library's findings that nearly repeat one, and neither deny it nor change sides."""
+        present, stems = self._present, self._memory.stems
         own = present[[finding]].toarray()[0]
         shared = present @ own
-        denying = [numbers[word] for word in _DENYING if word in numbers]
-        agrees = (present[:, denying].toarray() == own[denying]).all(1)
-        return np.flatnonzero(agrees & (shared >= _ALIKE * (present.sum(1) + own.sum() - shared)))
+        near = np.flatnonzero(shared >= _ALIKE * (present.sum(1) + own.sum() - shared).clip(1))
+        differing = (
+            {stems[at] for at in np.flatnonzero(row != own)} for row in present[near].toarray()
+        )
+        return near[[not _turns_round(each) for each in differing]]
 
     @cached_property
     def is_stock(self) -> Vector:
@@ -165,6 +167,12 @@ class Ranker:
     @cached_property
     def _repeats(self) -> Counter[str]:
         return Counter(self._memory.texts)
+
+
+def _turns_round(differing: set[str]) -> bool:
+    """Whether these are stems by which one finding says the opposite of another."""
+    opposites = {prefix + stem for stem in differing for prefix in ("un", "in", "im", "dis")}
+    return not differing.isdisjoint(_TURNING | opposites)
 
 
 def _weighed(signs: Signs, weights: dict[str, float]) -> Vector:

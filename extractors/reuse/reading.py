@@ -112,7 +112,9 @@ def _of_tables(path: Path) -> Reading:
             page, name = above + number, cells["id"].strip() or f"{path.stem}:{above + number}"
             problem, findings = cells["problem"].strip(), _listed(cells["solution"])
             if not findings or not (problem or name in sides):
-                reading.unread[page] = f"{name} has no {'problem' if findings else 'solution'}."
+                reading.unread[page] = (
+                    f"{name} has no {'problem' if findings else 'solution'} that is text."
+                )
             elif language_of(f"{problem} {findings[0]}") != "en":
                 reading.unread[page] = f"{name} is not in English."
             else:
@@ -154,8 +156,11 @@ def _records(path: Path, table: Table) -> Iterator[tuple[int, Mapping[str, str]]
 
 
 def _listed(solution: str) -> Sequence[str]:
-    """A solution is one finding, or a JSON list of them."""
+    """A solution is one finding, or a JSON list of them. Anything else gives none."""
     findings = [solution]
-    with suppress(ValueError):
-        findings = json.loads(solution) if solution.startswith("[") else findings
-    return [text for each in findings if (text := str(each).strip())]
+    with suppress(ValueError, RecursionError):
+        parsed = json.loads(solution) if solution.startswith(("[", "{")) else findings
+        findings = parsed if isinstance(parsed, list) else [parsed]
+    if not all(isinstance(each, str | None) for each in findings):
+        return []
+    return [text for each in findings if each and (text := each.strip())]

@@ -28,6 +28,7 @@ _PLACE = re.compile(
     r"|Subdivision|Valley|Yard)\b"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
+_CONTRACTED = re.compile(r"(?i)n['’]t\b|(?<=\bcan)not\b")
 _STOP_WORDS = FUNCTION_WORDS - {"no", "not", "without"} | frozenset(
     "again approximately further he her here him his how however i just me more most much my "
     "our she there them therefore thus too very what whom why your".split()
@@ -46,7 +47,7 @@ def words_of(text: str) -> list[str]:
     """In lower case, but for the roles."""
     return [
         word if word in (DATE, PLACE) else word.lower().replace("’", "'").removesuffix("'s")
-        for word in _WORD.findall(with_roles(text))
+        for word in _WORD.findall(_CONTRACTED.sub(" not", with_roles(text)))
     ]
 
 

@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 import pyoxigraph as ox
 
+from extractors.reading.kinds import kind_of
 from extractors.reuse.bags import Vector
 from extractors.reuse.embedding import Vectors, key_of
 from extractors.reuse.memory import Memory
@@ -48,7 +49,7 @@ class Library:
 
     def cases_named(self, name: str) -> list[int]:
         """Two files can give one id. Letter case and a file's folder and ending do not count."""
-        for wanted in (name, Path(name).stem):
+        for wanted in (name, Path(name).stem if kind_of(name) else name):
             for fold in (str, str.casefold):
                 if found := [at for at, own in enumerate(self.ids) if fold(own) == fold(wanted)]:
                     return found

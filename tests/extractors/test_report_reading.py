@@ -99,3 +99,57 @@ def test_the_lead_in_and_the_table_of_a_probable_cause_are_no_findings(data, hea
     first, second = findings(data / "pdf/ntsb/CEN23LA363.pdf", headings)
     assert first.startswith("The pilot’s failure to properly set the rudder trim")
     assert second.startswith("Contributing was")
+
+
+SUMMARY = "## Summary\n\nThe engine stopped in cruise flight.\n\n"
+BOARD = "The National Transportation Safety Board determines that the probable cause was ice."
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "wanted"),
+    [
+        (
+            "a.md",
+            "## Findings\n\n1. It rained.\n2. 2.5 US gallons were left.",
+            ["It rained.", "2.5 US gallons were left."],
+        ),
+        (
+            "a.md",
+            "## Findings\n\nThe tanks held\n2.5 US gallons.",
+            ["The tanks held 2.5 US gallons."],
+        ),
+        ("a.md", f"## Probable cause\n\n{BOARD}", [BOARD]),
+        ("a.md", "## Findings\n\n- Pilot fatigue\n- Icing", ["Pilot fatigue", "Icing"]),
+        ("a.md", "## Root cause\n\nFuel exhaustion", ["Fuel exhaustion"]),
+        (
+            "a.md",
+            "## Findings\n\nWe saw no sign that:\n\n- ice formed",
+            ["We saw no sign that: ice formed"],
+        ),
+        ("a.md", "**Probable cause:** The tanks were dry.", ["The tanks were dry."]),
+        (
+            "a.md",
+            "## Findings\n\nIt rained.\n\n## Acknowledgements\n\nWe thank the police.",
+            ["It rained."],
+        ),
+        (
+            "a.md",
+            "## 1. Analysis\n\nIt was damp.\n\n## Cause\n\nIce formed.\n\n## 2. Key lessons",
+            ["Ice formed."],
+        ),
+        (
+            "a.txt",
+            "Summary: The engine stopped in flight.\nProbable cause: The tanks were dry.",
+            ["The tanks were dry."],
+        ),
+        (
+            "a.txt",
+            "SUMMARY\nThe engine stopped in flight.\nFINDINGS\nThe tanks were dry.",
+            ["The tanks were dry."],
+        ),
+        ("a.jsonl", '{"problem": "It stopped.", "solution": ["Rust.", null]}', ["Rust."]),
+    ],
+)
+def test_a_finding_is_kept_word_for_word_in_any_layout(tmp_path, headings, name, text, wanted):
+    (tmp_path / name).write_text(SUMMARY * name.endswith(".md") + text, encoding="utf-8")
+    assert findings(tmp_path / name, headings) == wanted

@@ -67,7 +67,7 @@ def test_analysts_can_query_the_reports(library):
         ("Safety action", 1),
     ]
     assert library.holds(
-        '[] rdfs:label "KA-102" ; rpt:hasKeyphrase/rdfs:label "carburetor heat"@en'
+        '[] rdfs:label "KA-102"@en ; rpt:hasKeyphrase/rdfs:label "carburetor heat"@en'
     )
     assert library.graph.validate().conforms
 
@@ -100,13 +100,18 @@ def test_near_duplicates_are_folded_but_never_a_denial_and_stock_is_left_out(pro
     findings = {
         "a": "The main fuel tank was checked for water before the flight.",
         "b": "The main fuel tank was checked for water before flight!",
-        "c": "The main fuel tank was not checked for water before the flight.",
+        "c": "The main fuel tank wasn't checked for water before the flight.",
+        "d": "The main fuel tank was unchecked for water before the flight.",
     }
     problem = "Water in the main fuel tank stopped the engine in flight."
     records = ({"id": k, "problem": problem, "solution": [v, STOCK]} for k, v in findings.items())
     project.graph.reuse.index(project.write("a.jsonl", lines(*records)))
     found = project.graph.reuse.suggest(problem)
-    assert sorted(sorted([each.report, *each.also_in]) for each in found) == [["a", "b"], ["c"]]
+    assert sorted(sorted([each.report, *each.also_in]) for each in found) == [
+        ["a", "b"],
+        ["c"],
+        ["d"],
+    ]
 
 
 def test_a_report_without_findings_is_skipped_with_its_headings(project):
@@ -139,6 +144,7 @@ def test_a_report_without_findings_is_skipped_with_its_headings(project):
         (["suggest", "发动机在下降中停车"], "not in English"),
         (["suggest", ICE, "--store", "none"], "library is empty"),
         (["suggest", ICE, "--from-report", "KA-209"], "no such report"),
+        (["keyphrases", "2021/KA-201"], "no such report"),
         (["suggest", "--input", "reports/KA-201.md"], "KA-201.md:1"),
         (["alignments", "zeppelin"], "zeppelin"),
         (["evaluate", "--folds", "50"], "11 report(s)"),
@@ -166,7 +172,7 @@ def test_a_trained_keyphrase_model_is_used(project):
     record = {"id": "a", "problem": story.format("pitot mast"), "solution": "A cart hit it."}
     path = project.write("a.jsonl", lines(record))
     project.graph.reuse.index(path, keyphrase_model=project.folder / "k.json")
-    assert [each.text for each in project.graph.reuse.keyphrases("a")] == ["pitot mast"]
+    assert project.graph.reuse.keyphrases("a")[0].text == "pitot mast"
 
 
 def test_real_reports_show_their_alignments_and_cooccurrences(project, data):
