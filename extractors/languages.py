@@ -17,7 +17,7 @@ _OTHERS = frozenset(
     "het een van niet och är".split()
 )
 """Function words of the other languages that are written as English is."""
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
 def language_seen(text: str) -> Language | None:
@@ -25,6 +25,8 @@ def language_seen(text: str) -> Language | None:
 
     >>> language_seen("La pompe du circuit vert fuit."), language_seen("DEL of the LA panel")
     (None, 'en')
+    >>> language_seen("Con-di ducts.")
+    'en'
     """
     if is_foreign(text):
         return None
@@ -74,4 +76,4 @@ class ByLanguage:
 
 def _has_words(text: str, language: Language | None) -> bool:
     words = _WORD.findall(text)
-    return len(words) >= 3 if language == "en" else sum(map(len, words)) >= 4
+    return len(words) >= 3 if language == "en" else sum(len(w) for w in words if w[1:]) >= 4

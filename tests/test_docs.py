@@ -31,7 +31,7 @@ def reader(tmp_path_factory):
 
 
 def test_the_commands_succeed(reader):
-    assert [(run.code, len(run.out.splitlines()) > 2) for run in reader.runs] == [(0, True)] * 4
+    assert [(run.code, len(run.out.splitlines()) > 2) for run in reader.runs] == [(0, True)] * 6
 
 
 @pytest.mark.parametrize("query", examples("sparql"))
