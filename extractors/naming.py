@@ -55,16 +55,23 @@ class Naming:
         )
 
     def local(
-        self, words: str, class_iri: str, key: str, place: Place | None = None, position: int = 0
+        self,
+        words: str,
+        class_iri: str,
+        within: str,
+        key: str = "",
+        place: Place | None = None,
+        position: int = 0,
     ) -> Named:
-        """An entity that is one with no other, unless that has the same key."""
+        """An entity that is one with no other, unless that has the same key in the same place."""
         traits = self.traits(class_iri)
         attributes: list[Attribute] = []
         if traits.in_case and place and place.case:
             attributes.append((traits.in_case, place.case))
         if traits.position and position:
             attributes.append((traits.position, Value(str(position), XSD.integer.value)))
-        return Named(words, class_iri, self._schema.name, self._scope, "", key, tuple(attributes))
+        named, key = Named(words, class_iri, self._schema.name, self._scope), f"{within} {key}"
+        return replace(named, key=key.strip(), attributes=tuple(attributes), within=within)
 
     def of_mention(
         self, text: Labelled, index: int, words: str, place: Place, after: int | None = None
@@ -74,7 +81,7 @@ class Naming:
         class_iri = self._schema.classes[mention.label]
         traits = self.traits(class_iri)
         if clause := self._scenarios.full_name(text, index):
-            return self.local(clause, class_iri, names.key(clause.lower()))
+            return self.local(clause, class_iri, "", names.key(clause.lower()))
         words = self._plurals.plain(words, text.text)
         qualifiers = self.qualifiers(text, index)
         if after not in qualifiers:
@@ -83,13 +90,12 @@ class Naming:
         if traits.local_to is None:
             return self.shared(names.joined([qualifier, words]), class_iri)
         if traits.local_to == "mention":
-            key, position = f"{place.passage} {mention.start}", self._position(text, index)
-            named = self.local(names.plain(words), class_iri, key, place, position)
+            key, position = str(mention.start), self._position(text, index)
+            named = self.local(names.plain(words), class_iri, place.passage, key, place, position)
         else:
-            key = f"{place.case_key} {self._identity(qualifier)} {self._identity(words)}"
-            named = self.local(
-                names.joined([names.label(qualifier), names.plain(words)]), class_iri, key, place
-            )
+            key = f"{self._identity(qualifier)} {self._identity(words)}"
+            label = names.joined([names.label(qualifier), names.plain(words)])
+            named = self.local(label, class_iri, place.case_key, key, place)
         modality = (
             [(traits.modality, Value(mention.modality))]
             if traits.modality and mention.modality
@@ -110,7 +116,7 @@ class Naming:
     def _kind(self, traits: _Traits, words: str) -> Iterator[Attribute]:
         if traits.kind and (kind := self._steering.range_of(traits.kind)):
             fused = self._synonyms.fused(names.plain(words).lower())
-            yield traits.kind, self.local(fused, kind, names.key(fused))
+            yield traits.kind, self.local(fused, kind, "", names.key(fused))
 
     def _identity(self, words: str) -> str:
         general = names.split_unit(words)[0]

@@ -55,6 +55,17 @@ def open_extractor(
     return ByLanguage(openers, f"model {name}", list(dict.fromkeys(notes)), lang)
 
 
+def best_extractor(
+    schema: Schema,
+    kind: str | None = None,
+    model: str | Path | None = None,
+    encoder: str | None = None,
+) -> Extractor:
+    """By default the hybrid where there is a model, and else the rules."""
+    has_model = model or bundled_models(schema.ontology)
+    return open_extractor(schema, kind or ("hybrid" if has_model else "rules"), model, encoder)
+
+
 def bundled_models(ontology: Ontology) -> list[Path]:
     cards = sorted(BUNDLED_MODELS.glob(f"*/{CARD}"))
     return [card.parent for card in cards if Card.read(card.parent).ontology in ontology.includes]

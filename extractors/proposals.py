@@ -63,6 +63,7 @@ class Proposer:
         labelled = list(self._modalities.in_passages(document.sentences, labelled))
         scenarios = list(self._scenarios.of(document.sentences, labelled))
         proposals: list[Proposal] = []
+        passages: list[tuple[Evidence, frozenset[str]]] = []
         seen: Counter[str] = Counter()
 
         def key(*words: object) -> str:
@@ -89,8 +90,10 @@ class Proposer:
                 if (sentence := document.sentences[at])
             ]
             proposals += self._of_case(said, case_key, cells.get(first.page, ()) if row else None)
+            passages += ((each.evidence, frozenset({each.key, case_key})) for each in said)
         pages = set() if document.texts_are_the_file else {p.evidence.page or 1 for p in proposals}
-        return Source(name, _with_long_forms(proposals), {n: document.texts[n] for n in pages})
+        texts_of_pages = {number: document.texts[number] for number in pages}
+        return Source(name, _with_long_forms(proposals), texts_of_pages, passages)
 
     def _of_case(
         self, said: Sequence[_Said], key: str, cells: Sequence[Cell] | None
@@ -118,7 +121,7 @@ class Proposer:
             if role := self._steering.roles.get(each.text.role or ""):
                 positions[role] += 1
                 words = each.sentence.text[each.sentence.lead_in :]
-                named = self._naming.local(words, role, f"{key} {each.key}", place, positions[role])
+                named = self._naming.local(words, role, key, each.key, place, positions[role])
                 members.append(each.member(named, each.text.role_confidence))
         if case:
             whole = Member(case, replace(opening, confidence=1.0), True)

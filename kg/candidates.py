@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from math import inf
 from typing import Any
 
 import pyoxigraph as ox
 
 from kg.draft import Draft, Record, Statement
-from kg.facts import Result
+from kg.facts import Result, Status
 from kg.literals import from_fields, to_fields
 from kg.vocabulary import OK, RDF, XSD, derived
 
 _UNCERTAIN = "The extractor is uncertain: the confidence is too low, or the wording unclear."
 
-Rank = tuple[bool, int, str]
+Rank = tuple[bool, float, int, str]
 
 
 def fact_node(statement: Statement) -> ox.NamedNode:
@@ -41,12 +42,33 @@ class Candidate:
         return _statement(self.record["statement"])
 
     @property
+    def exists(self) -> bool:
+        """A record may hold nothing but verdicts that wait for their fact."""
+        return "statement" in self.record
+
+    @property
+    def verdict(self) -> tuple[int, str] | None:
+        """The number of the latest decision on it, and the status that this asks for."""
+        if "verdicts" not in self.record:
+            return None
+        number, status = max(self.record["verdicts"]).split()
+        return int(number), status
+
+    @property
+    def is_rejected(self) -> bool:
+        return (verdict := self.verdict) is not None and verdict[1] == "rejected"
+
+    @property
+    def status(self) -> Status:
+        return "accepted" if self.is_accepted else "rejected" if self.is_rejected else "quarantined"
+
+    @property
     def is_proposed(self) -> bool:
         return "evidence" in self.record
 
     @property
     def is_certain(self) -> bool:
-        return "support" in self.record
+        return "support" in self.record or self.verdict is not None
 
     @property
     def is_accepted(self) -> bool:
@@ -54,8 +76,14 @@ class Candidate:
 
     @property
     def rank(self) -> Rank:
-        """Lower is better."""
-        return "is_basic" not in self.record, -self.record.get("support", 0), self.node.value
+        """Lower is better. A decision outranks any support, and an earlier one a later."""
+        decided = verdict[0] if (verdict := self.verdict) else inf
+        return (
+            "is_basic" not in self.record,
+            decided,
+            -self.record.get("support", 0),
+            self.node.value,
+        )
 
     @property
     def brings(self) -> list[Statement]:
@@ -85,14 +113,18 @@ class Candidate:
         for reason in {result.message for result in results} or {_UNCERTAIN}:
             self.draft.add(self.node, OK.reason, ox.Literal(reason))
 
+    def reject(self) -> None:
+        self.record["results"] = []
+        self.draft.add(self.node, OK.status, OK.Rejected)
+
     def reopen(self) -> None:
-        verdicts = [self.record.pop(verdict, None) for verdict in ("brings", "results")]
-        if verdicts != [None, None]:
+        if [self.record.pop(outcome, None) for outcome in ("brings", "results")] != [None, None]:
             self.draft.discard(self.node, OK.status, None)
             self.draft.discard(self.node, OK.reason, None)
 
     def delete(self) -> None:
-        self.record.clear()
+        for key in self.record.keys() - {"verdicts"}:
+            del self.record[key]
         self.draft.discard(self.node, None, None)
 
 

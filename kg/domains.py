@@ -23,6 +23,10 @@ class Domain:
     namespaces: list[str]
     queries: dict[str, list[str]]
     """The competency questions by their local names: each in words, and in SPARQL."""
+    includes: list[str]
+    own_terms: list[str]
+    location: str
+    """Its bundled name, or the path of its file, given as a document's is."""
 
 
 def stored_domains(draft: Draft) -> Iterator[Domain]:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 Status = Literal["accepted", "quarantined", "rejected"]
@@ -37,6 +38,11 @@ class Evidence:
         )
         return ", ".join(map(str, filter(None, (self.document, self.sheet, within))))
 
+    @property
+    def order(self) -> tuple[float, str, int, int, str]:
+        """The surest first, and then as they stand in the documents."""
+        return -self.confidence, self.document, self.page or 0, self.start or 0, self.quote
+
     def __str__(self) -> str:
         return f"“{' '.join(self.quote.split())}” ({self.place})"
 
@@ -55,6 +61,10 @@ class Named:
     """For an entity that is local to a case or a passage: what alone tells it from others."""
     attributes: tuple["Attribute", ...] = ()
     """What comes into the graph with it, as its class does: its case, position or modality."""
+    within: str = ""
+    """The key of the case or the passage that it is local to."""
+    is_corrected: bool = False
+    """Whether a reviewer has chosen its class, and for a local entity its label and attributes."""
 
 
 @dataclass(frozen=True)
@@ -94,16 +104,27 @@ class Proposal:
     object: End
     evidence: Evidence
     certain: bool = True
+    decision: int = 0
+    """The number of the decision that it comes from, if a reviewer made it."""
+    verdict: Status | None = None
+    """With one, it is no evidence for the fact that its names give, but a decision on it."""
+
+    @property
+    def homes(self) -> frozenset[str]:
+        """The keys of the cases and passages that its entities are local to."""
+        ends = (self.subject, self.object)
+        return frozenset(end.within for end in ends if isinstance(end, Named) and end.within)
 
     def to_json(self) -> dict[str, Any]:
+        given = {name: value for name, value in vars(self).items() if value or name == "certain"}
         ends = {"subject": end_to_json(self.subject), "object": end_to_json(self.object)}
-        return vars(self) | ends | {"evidence": vars(self.evidence)}
+        return given | ends | {"evidence": vars(self.evidence)}
 
     @staticmethod
     def from_json(record: Mapping[str, Any]) -> "Proposal":
-        subject, value = map(end_from_json, (record["subject"], record["object"]))
-        evidence = Evidence(**record["evidence"])
-        return Proposal(subject, record["predicate"], value, evidence, record["certain"])
+        ends = {role: end_from_json(record[role]) for role in ("subject", "object")}
+        fields: dict[str, Any] = {**record, **ends, "evidence": Evidence(**record["evidence"])}
+        return Proposal(**fields)
 
 
 @dataclass(frozen=True)
@@ -113,6 +134,27 @@ class Source:
     document: str
     proposals: Sequence[Proposal]
     page_texts: Mapping[int, str] = field(default_factory=dict)
+    passages: Sequence[tuple[Evidence, frozenset[str]]] = ()
+    """Each sentence, also one that gave no fact, with its own key and its case's."""
+
+    def placed(self, proposal: Proposal) -> Proposal | None:
+        """A proposal from another version of the document, if this one has its passage too."""
+        old = proposal.evidence
+        places = [
+            new for new, homes in self._by_quote.get(old.quote, ()) if proposal.homes <= homes
+        ]
+        if not places:
+            return None
+        new = min(places, key=lambda new: (new.page, new.start) != (old.page, old.start))
+        kept = {name: getattr(old, name) for name in ("extractor", "confidence", "modality")}
+        return replace(proposal, evidence=replace(new, **kept))
+
+    @cached_property
+    def _by_quote(self) -> dict[str, list[tuple[Evidence, frozenset[str]]]]:
+        by_quote: dict[str, list[tuple[Evidence, frozenset[str]]]] = {}
+        for passage in [*self.passages, *((p.evidence, p.homes) for p in self.proposals)]:
+            by_quote.setdefault(passage[0].quote, []).append(passage)
+        return by_quote
 
 
 @dataclass(frozen=True)
@@ -128,7 +170,9 @@ class Fact:
     modality: str | None
     reasons: list[str]
     evidence: list[Evidence]
-    """The surest first."""
+    """The surest first, of those that have a passage."""
+    decided_by: str | None = None
+    decided_at: str | None = None
 
     def __str__(self) -> str:
         triple = f"{self.subject} {self.predicate} {self.object}"

@@ -82,7 +82,7 @@ class Gate:
         waiting = set(nodes)
         while waiting:
             batch = [Candidate.at(self._draft, node) for node in waiting]
-            batch = [fact for fact in batch if fact.record]
+            batch = [fact for fact in batch if fact.exists]
             batch = [fact for fact in batch if worse_than is None or fact.rank > worse_than]
             facts |= {fact.node: fact for fact in batch}
             waiting = self._hanging_on(batch) - facts.keys()
@@ -114,6 +114,8 @@ class Gate:
     def _judge_alone(self, fact: Candidate) -> None:
         if not fact.is_proposed:
             fact.delete()
+        elif fact.is_rejected:
+            fact.reject()
         elif not fact.is_certain:
             fact.quarantine([])
         elif results := self._rulebook.uncheckable(fact.statement) or self._breaks_alone(fact):

@@ -15,11 +15,14 @@ from kg import names
 from kg.draft import Draft, Statement, tally
 from kg.facts import End, Named, Value
 from kg.literals import from_fields, to_fields
+from kg.rulings import Rulings
 from kg.schema import Axioms
 from kg.scripts import has_han
-from kg.vocabulary import ID, OK, RDF, RDFS, derived
+from kg.vocabulary import ID, OK, RDF, RDFS, SKOS, derived
 
 _NO_SCOPE = "-"
+_CORRECTION, _ALIAS = "!", "="
+"""How the keys of these open among an entity's counts, as those of votes do with a bracket."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,11 @@ def is_local(iri: str) -> bool:
     return iri.startswith(ID) and "/@" in iri
 
 
+def scope_of(entity: ox.NamedNode) -> list[str]:
+    """The domain and the scope of an extracted entity, as its IRI has them."""
+    return entity.value.removeprefix(ID).split("/")[:2]
+
+
 def as_written(named: Named) -> ox.NamedNode:
     return _with_unit(term_node(named, named.text), named.text)
 
@@ -51,7 +59,8 @@ def general_term(entity: ox.NamedNode) -> ox.NamedNode | None:
 
 
 class Identities:
-    def __init__(self, draft: Draft, axioms: Axioms) -> None:
+    def __init__(self, draft: Draft, axioms: Axioms, rulings: Rulings) -> None:
+        self.rulings = rulings
         self._draft = draft
         self._axioms = axioms
         self._descriptions: dict[ox.NamedNode, Description] = {}
@@ -63,7 +72,10 @@ class Identities:
         claims = self._draft.record(derived("long-forms", term))
         if not claims:
             return term
-        return ox.NamedNode(min(claims, key=lambda claim: (-claims[claim], claim)).split()[1])
+        ranked = [claim.split()[1] for claim in sorted(claims, key=lambda c: (-claims[c], c))]
+        confirmed = [each for each in self.rulings.confirmed(term) if each in ranked]
+        allowed = (each for each in confirmed + ranked if not self.rulings.parts(term, each))
+        return ox.NamedNode(next(allowed, term.value))
 
     def support(
         self, short: ox.NamedNode, long: ox.NamedNode, fact: ox.NamedNode, weight: int
@@ -75,11 +87,14 @@ class Identities:
         if named.key:
             digest = derived("", named.class_iri, named.key).value.rpartition("-")[2]
             return _node(named, f"@{digest}")
-        if named.long_form:
-            general = _with_unit(term_node(named, named.long_form), named.long_form)
-        else:
-            general = self.meaning(term_node(named, named.text))
-        return _with_unit(general, named.text)
+        return _with_unit(self.rulings.merged(self._meant(named)), named.text)
+
+    def terms_behind(self, end: End) -> set[ox.NamedNode]:
+        """The general terms on whose meanings it depends which entity a name is."""
+        if not isinstance(end, Named) or end.key:
+            return set()
+        meant = self._meant(end)
+        return {term_node(end, end.text), general_term(meant) or meant}
 
     def term(self, end: End) -> ox.NamedNode | ox.Literal:
         if isinstance(end, Named):
@@ -89,23 +104,22 @@ class Identities:
             return ox.Literal(end.text, datatype=datatype, language=end.language)
         return ox.NamedNode(end)
 
-    def vote(self, entity: ox.NamedNode, named: Named, change: int) -> None:
+    def vote(self, entity: ox.NamedNode, named: Named, change: int, decision: int = 0) -> None:
         """Count a mention towards the class and the label of its entity and of its general term."""
-        if named.key:
-            values = [[iri, to_fields(self.term(value))] for iri, value in named.attributes]
-            self.count(
-                entity,
-                json.dumps([named.class_iri, named.text, *values], ensure_ascii=False),
-                change,
-            )
-            for _, value in named.attributes:
-                if isinstance(value, Named):
-                    self.vote(self.entity(value), value, change)
-            return
-        self.count(entity, json.dumps([named.class_iri, names.label(named.text)]), change)
+        values = [[iri, to_fields(self.term(value))] for iri, value in named.attributes]
+        label = named.text if named.key else names.label(named.text)
+        vote = json.dumps([named.class_iri, label, *values], ensure_ascii=False)
+        self.count(entity, vote, change)
+        if named.is_corrected:
+            self.count(entity, f"{_CORRECTION}{decision:09} {vote}", change)
+        for _, value in named.attributes:
+            if isinstance(value, Named):
+                self.vote(self.entity(value), value, change)
         if general := general_term(entity):
             label = names.label(names.split_unit(named.text)[0])
-            self.count(general, json.dumps([named.class_iri, label]), change)
+            self.count(general, json.dumps([named.class_iri, label], ensure_ascii=False), change)
+        if not named.key and self.rulings.merged(meant := self._meant(named)) != meant:
+            self.count(general or entity, _ALIAS + label, change)
 
     def count(self, entity: ox.NamedNode, what: str, change: int) -> None:
         """`what` is a vote, or the IRI of a property that a loaded file gives the entity."""
@@ -138,22 +152,30 @@ class Identities:
             statements += [attribute, *self.statements(attribute[2])]
         return statements
 
+    def _meant(self, named: Named) -> ox.NamedNode:
+        """Without its own unit, and before any merge."""
+        own = term_node(named, named.text)
+        if named.long_form:
+            stated = _with_unit(term_node(named, named.long_form), named.long_form)
+            if not self.rulings.parts(own, stated.value):
+                return stated
+        return self.meaning(own)
+
     def _elected(self, entity: ox.NamedNode) -> Description:
         counts = self._draft.record(derived("votes", entity))
+        votes = sorted((counts[key], key) for key in counts if key.startswith("["))
+        if not votes:
+            return Description()
         classes: Counter[str] = Counter()
         labels: Counter[str] = Counter()
-        attributes: tuple[Statement, ...] = ()
-        for vote in sorted(
-            (vote for vote in counts if vote.startswith("[")), key=lambda v: (counts[v], v)
-        ):
+        for count, vote in votes:
             class_iri, label, *values = json.loads(vote)
-            attributes = tuple(
-                (entity, ox.NamedNode(iri), from_fields(value)) for iri, value in values
-            )
-            classes[class_iri] += counts[vote]
-            labels[label] += counts[vote]
-        if not labels:
-            return Description()
+            classes[class_iri] += count
+            labels[label] += count
+        elected = min(classes, key=lambda c: (-classes[c], c))
+        if correction := max((key for key in counts if key[0] == _CORRECTION), default=None):
+            elected, label, *values = json.loads(correction.partition(" ")[2])
+            labels = Counter([label]) if is_local(entity.value) else labels
 
         _, scope, term, *_ = map(unquote, entity.value.removeprefix(ID).split("/"))
         # The long form wins over the short one, and lower case over a text set in capitals.
@@ -162,18 +184,22 @@ class Identities:
             label = min(
                 labels, key=lambda x: (names.Name.of(x).term != term, x.isupper(), -labels[x], x)
             )
-        captions: set[Statement] = set()
+        aliases = {key[1:] for key in counts if key[0] == _ALIAS} - {label}
+        captions: set[Statement] = {(entity, SKOS.altLabel, _tagged(each)) for each in aliases}
         if RDFS.label.value not in counts:
-            language = "zh" if has_han(label) else "en"
-            captions.add((entity, RDFS.label, ox.Literal(label, language=language)))
+            captions.add((entity, RDFS.label, _tagged(label)))
         if scope != _NO_SCOPE:
             captions.add((entity, OK.scope, ox.Literal(scope)))
-        elected = min(classes, key=lambda c: (-classes[c], c))
         if not is_local(entity.value):
             elected = self._axioms.narrow(elected, label)
+        attributes = tuple((entity, ox.NamedNode(iri), from_fields(each)) for iri, each in values)
         return Description(
             None if RDF.type.value in counts else elected, frozenset(captions), attributes
         )
+
+
+def _tagged(label: str) -> ox.Literal:
+    return ox.Literal(label, language="zh" if has_han(label) else "en")
 
 
 def _node(named: Named, term: str) -> ox.NamedNode:

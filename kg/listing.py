@@ -8,7 +8,7 @@ import pyoxigraph as ox
 from kg import names
 from kg.draft import Draft
 from kg.facts import EVIDENCE_DETAILS, Evidence, Fact, Status
-from kg.vocabulary import OA, OK, PROV, RDF, RDFS, local_name
+from kg.vocabulary import DCTERMS, OA, OK, PROV, RDF, RDFS, local_name
 
 _STATUSES: dict[ox.NamedNode, Status] = {
     OK.Accepted: "accepted",
@@ -31,7 +31,9 @@ class Listing:
         said = self._said(node)
         subject, value = said[RDF.subject][0], said[RDF.object][0]
         evidence = [self._evidence(each) for each in said[OK.evidence]]
-        evidence.sort(key=lambda e: (-e.confidence, e.document, e.page or 0, e.start or 0, str(e)))
+        evidence.sort(key=lambda e: (e.start is None, e.order, e.extractor))
+        status, reasons = _STATUSES[said[OK.status][0]], said.get(OK.reason, ())
+        reviewer, time = self._decided(node)
         return Fact(
             id=local_name(node.value),
             subject=self.label(subject),
@@ -39,12 +41,24 @@ class Listing:
             predicate=local_name(said[RDF.predicate][0].value),
             object=self.label(value),
             object_iri=value.value if isinstance(value, ox.NamedNode) else None,
-            status=_STATUSES[said[OK.status][0]],
+            status=status,
             confidence=float(said[OK.confidence][0].value),
-            modality=evidence[0].modality or self._modality(subject, value),
-            reasons=sorted(reason.value for reason in said.get(OK.reason, ())),
+            modality=self._modality(subject, value) or evidence[0].modality,
+            reasons=[f"Rejected by {reviewer}."]
+            if status == "rejected"
+            else sorted(reason.value for reason in reasons),
             evidence=evidence,
+            decided_by=reviewer,
+            decided_at=time,
         )
+
+    def _decided(self, fact: ox.NamedNode) -> tuple[str | None, str | None]:
+        """Who made the latest decision on a fact, and when."""
+        decisions = map(self._said, self._draft.subjects(OK.decides, fact))
+        last = max(decisions, key=lambda said: int(said[DCTERMS.identifier][0].value), default=None)
+        if last is None:
+            return None, None
+        return self.label(last[PROV.wasAssociatedWith][0]), last[PROV.endedAtTime][0].value
 
     def _evidence(self, node: ox.NamedNode) -> Evidence:
         said = {predicate: values[0] for predicate, values in self._said(node).items()}
@@ -70,7 +84,7 @@ class Listing:
         )
 
     def _modality(self, *ends: Any) -> str | None:
-        """That of a loaded act, whose evidence gives none."""
+        """As the graph has it. An act with only quarantined facts has none there."""
         acts = (end for end in ends if isinstance(end, ox.NamedNode))
         return min(
             (m.value for act in acts for m in self._draft.objects(act, OK.modality)), default=None

@@ -1,7 +1,8 @@
 """All that a store's ontologies demand and entail."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -14,7 +15,7 @@ from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Result
 from kg.imports import BASE
 from kg.ontology import OK, Ontology, as_n_triples, digest_of, graph_from
-from kg.schema import Axioms
+from kg.schema import Axioms, Schema
 from kg.shape_files import faults_of, read_shapes
 from kg.shapes import Shape, Shapes
 from kg.shapes_from_owl import shapes_from_owl
@@ -55,6 +56,11 @@ class Rulebook:
     def namespaces(self) -> set[str]:
         """Those in which the ontologies define their own terms."""
         return {each for domain in self._domains for each in domain.namespaces}
+
+    @cached_property
+    def schemas(self) -> dict[str, Schema]:
+        """By the locations of their ontologies, as the store remembers them."""
+        return {domain.location: _schema_of(domain) for domain in self._domains}
 
     def entailed(self, statement: Statement) -> Iterator[Statement]:
         """The statement, and its superclass, super-property, symmetric and inverse triples."""
@@ -128,7 +134,7 @@ class Rulebook:
         return [(other, swapped) for other, swapped in equals if other.value == best]
 
 
-def domain_of(ontology: Ontology, extra_shapes: Sequence[Path]) -> Domain:
+def domain_of(ontology: Ontology, extra_shapes: Sequence[Path], location: str = "") -> Domain:
     """An ontology and further shapes for it, in the form that a store remembers."""
     declared = _declared(ontology.graph)
     # The bundled shapes are checked when they are built, which spares each run the time.
@@ -150,12 +156,41 @@ def domain_of(ontology: Ontology, extra_shapes: Sequence[Path]) -> Domain:
             for each in Axioms(ontology.graph).competency_questions
             if each.query
         },
+        includes=sorted(ontology.includes),
+        own_terms=sorted(str(term) for term in ontology.own_terms if type(term) is rdflib.URIRef),
+        location=location,
     )
+
+
+def rulebook_of(domains: Iterable[Domain]) -> Rulebook:
+    """The last few are kept, since making one takes longer than a small change does."""
+    return _rulebook_of(json.dumps([vars(domain) for domain in domains]))
+
+
+@lru_cache(maxsize=4)
+def _rulebook_of(domains: str) -> Rulebook:
+    return Rulebook([Domain(**fields) for fields in json.loads(domains)])
 
 
 def extra_targets(domain: Domain) -> list[list[Shape]]:
     """For each file of shapes that a user added, the shapes in it that have targets."""
     return [Shapes(_parsed([text]), str).targeted for text in domain.extra_shapes.values()]
+
+
+def _schema_of(domain: Domain) -> Schema:
+    ontology = Ontology(
+        iri=domain.iri,
+        includes=frozenset(domain.includes),
+        graph=_parsed([domain.ontology]),
+        own_terms=frozenset(map(rdflib.URIRef, domain.own_terms)),
+        shapes={},
+        prefixes=domain.prefixes,
+        digest=domain.digest,
+        files=[],
+        missing=[],
+        namespaces=domain.namespaces,
+    )
+    return Schema(ontology)
 
 
 def _declared(graph: Graph) -> frozenset[str]:

@@ -1,14 +1,14 @@
 """Documents and their evidence in the store: the proposals from which all else follows."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import pyoxigraph as ox
 
 from kg.candidates import decimal
 from kg.draft import Draft, tally
 from kg.facts import EVIDENCE_DETAILS, Proposal, Source
-from kg.vocabulary import OA, OK, PROV, RDF, RDFS, derived
+from kg.vocabulary import LEDGER, OA, OK, PRIVATE, PROV, RDF, RDFS, decision_node, derived
 
 Proposals = dict[ox.NamedNode, Proposal]
 """By the node of each one's evidence."""
@@ -23,6 +23,10 @@ def document_names(draft: Draft) -> list[str]:
     return sorted(label.value for node in documents for label in draft.objects(node, RDFS.label))
 
 
+def has_document(draft: Draft, name: str) -> bool:
+    return bool(draft.objects(document_node(name), RDF.type))
+
+
 def evidence_of(draft: Draft, name: str) -> list[ox.NamedNode]:
     return draft.subjects(OA.hasSource, document_node(name))
 
@@ -31,10 +35,15 @@ def proposal_at(draft: Draft, evidence: ox.NamedNode) -> Proposal:
     return Proposal.from_json(draft.record(evidence))
 
 
-def keyed(source: Source) -> Proposals:
+def proposals_of_decision(draft: Draft, number: int) -> Proposals:
+    nodes = draft.objects(decision_node(number), PRIVATE.gave, LEDGER)
+    return {node: proposal_at(draft, node) for node in nodes}
+
+
+def keyed(proposals: Iterable[Proposal]) -> Proposals:
     return {
         derived("evidence", json.dumps(proposal.to_json(), sort_keys=True)): proposal
-        for proposal in source.proposals
+        for proposal in proposals
     }
 
 
@@ -65,14 +74,41 @@ def delete_document(draft: Draft, name: str) -> None:
         draft.discard(node, None, None)
 
 
-def write_evidence(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> None:
+def write_proposal(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> None:
     draft.record(node).update(proposal.to_json())
+    if proposal.decision:
+        draft.add(decision_node(proposal.decision), PRIVATE.gave, node, LEDGER)
+    if not proposal.verdict:
+        _write_evidence(draft, node, proposal)
+
+
+def delete_proposal(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> None:
+    draft.record(node).clear()
+    if proposal.decision:
+        draft.discard(decision_node(proposal.decision), PRIVATE.gave, node, LEDGER)
+    if not proposal.verdict:
+        draft.discard(node, None, None)
+        _share_all(draft, proposal, -1)
+
+
+def share_reviewer(draft: Draft, name: str, change: int) -> ox.NamedNode:
+    return _share(draft, "reviewer", PROV.Person, name, change)
+
+
+def _write_evidence(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> None:
     evidence = proposal.evidence
-    draft.add(node, RDF.type, OK.Evidence)
-    draft.add(node, OA.hasSource, document_node(evidence.document))
-    draft.add(node, OA.exact, ox.Literal(evidence.quote))
-    draft.add(node, OK.confidence, decimal(evidence.confidence))
+    author, scenario = _share_all(draft, proposal, +1)
+    for predicate, term in [
+        (RDF.type, OK.Evidence),
+        (OA.hasSource, document_node(evidence.document) if evidence.document else author),
+        (OK.confidence, decimal(evidence.confidence)),
+        (PROV.wasAttributedTo, author),
+        (OK.scenario, scenario),
+    ]:
+        if term is not None:
+            draft.add(node, predicate, term)
     for predicate, detail in [
+        (OA.exact, evidence.quote),
         (OK.page, evidence.page),
         (OA.start, evidence.start),
         (OA.end, evidence.end),
@@ -80,36 +116,31 @@ def write_evidence(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> None
     ]:
         if detail is not None:
             draft.add(node, predicate, ox.Literal(detail))
-    for predicate, shared in _share(draft, proposal, +1):
-        draft.add(node, predicate, shared)
 
 
-def delete_evidence(draft: Draft, node: ox.NamedNode, proposal: Proposal) -> None:
-    draft.record(node).clear()
-    draft.discard(node, None, None)
-    _share(draft, proposal, -1)
-
-
-def _share(
+def _share_all(
     draft: Draft, proposal: Proposal, change: int
-) -> list[tuple[ox.NamedNode, ox.NamedNode]]:
-    """Count a use of the extractor's and the scenario's nodes, which last while they are used."""
-    links = []
-    for predicate, kind, name, label in [
-        (PROV.wasAttributedTo, PROV.SoftwareAgent, "extractor", proposal.evidence.extractor),
-        (OK.scenario, OK.Scenario, "scenario", proposal.evidence.scenario),
-    ]:
-        if label is None:
-            continue
-        node = derived(name, label)
-        uses = tally(draft.record(node), "uses", change)
-        if uses == 0:
-            draft.discard(node, None, None)
-        elif uses == change:
-            draft.add(node, RDF.type, kind)
-            draft.add(node, RDFS.label, ox.Literal(label))
-        links.append((predicate, node))
-    return links
+) -> tuple[ox.NamedNode, ox.NamedNode | None]:
+    """Gives the nodes of its author and its scenario."""
+    author, scenario = proposal.evidence.extractor, proposal.evidence.scenario
+    return (
+        share_reviewer(draft, author, change)
+        if proposal.decision
+        else _share(draft, "extractor", PROV.SoftwareAgent, author, change),
+        None if scenario is None else _share(draft, "scenario", OK.Scenario, scenario, change),
+    )
+
+
+def _share(draft: Draft, name: str, kind: ox.NamedNode, label: str, change: int) -> ox.NamedNode:
+    """Count a use of a node that lasts while it is used."""
+    node = derived(name, label)
+    uses = tally(draft.record(node), "uses", change)
+    if uses == 0:
+        draft.discard(node, None, None)
+    elif uses == change:
+        draft.add(node, RDF.type, kind)
+        draft.add(node, RDFS.label, ox.Literal(label))
+    return node
 
 
 def _page_texts(draft: Draft, document: ox.NamedNode) -> Mapping[int, str]:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
 import pyoxigraph as ox
@@ -35,6 +37,13 @@ def run_query(
         raise OntokeelError(f"The query is not valid SPARQL: {cause[:300]}") from error
     except (OSError, RuntimeError) as error:
         raise OntokeelError(f"The query failed: {error}") from error
+
+
+@cache
+def query_in(package: str, name: str) -> str:
+    """One of a package's own `queries`, without its comments."""
+    text = files(package).joinpath(f"queries/{name}.rq").read_text(encoding="utf-8")
+    return "".join(line for line in text.splitlines(keepends=True) if not line.startswith("#"))
 
 
 def _refuse_service(query: str, prefixes: Mapping[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""One change to a store: documents go in or out, through the gate."""
+"""One change to a store: documents or decisions go in or out, through the gate."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -7,14 +7,16 @@ from dataclasses import replace
 import pyoxigraph as ox
 
 from kg import sources
+from kg.annotations import stored_annotations, write_annotation
 from kg.candidates import Candidate
+from kg.decisions import Decision, stored_decisions
 from kg.domains import Domain, in_place_of, remember, stored_domains
 from kg.draft import Draft
 from kg.facts import Fact, Finding, Outcome, Result, Source
 from kg.gate import Gate
 from kg.ledger import Ledger
 from kg.listing import Listing, reading_order
-from kg.rulebook import Rulebook, extra_targets
+from kg.rulebook import extra_targets, rulebook_of
 from kg.vocabulary import OK, RDF
 
 
@@ -28,25 +30,26 @@ def update(
     """Draft the store as it will be. If a domain has changed, all its facts are gated anew."""
     draft = Draft(base)
     stored = {each.iri: each for each in stored_domains(draft)}
-    entering = list(new)
+    entering, decided = list(new), list[Decision]()
     if domain is not None:
         known = stored.get(domain.iri)
         if keep_extra_shapes:
             domain = in_place_of(stored.values(), domain)[-1]
+        stored[domain.iri] = domain
         if not known or (known.digest, known.extra_digest) != (domain.digest, domain.extra_digest):
             replaced = {*removed, *(source.document for source in new)}
             entering += [
                 old for old in sources.stored_sources(draft) if old.document not in replaced
             ]
-            stored[domain.iri] = domain
-            draft = Draft()
-            remember(draft, (stored[iri] for iri in sorted(stored)))
+            decided, draft = stored_decisions(draft), _started_anew(draft, stored.values())
+        elif domain.location not in ("", known.location):
+            remember(draft, [replace(known, location=domain.location)])
 
     # The run's own domain comes last, so that its version of a shared file of shapes holds.
-    rulebook = Rulebook(sorted(stored.values(), key=lambda each: each is domain))
+    rulebook = rulebook_of(sorted(stored.values(), key=lambda each: each is domain))
     ledger = Ledger(draft, rulebook)
     gate = Gate(draft, ledger, rulebook)
-    standing = gate.settle(ledger.replace(entering, removed))
+    standing = gate.settle(ledger.replace(entering, removed, decided))
 
     own = _facts_of(draft, (source.document for source in new))
     before = Draft(base)
@@ -62,10 +65,46 @@ def update(
     return draft, outcome
 
 
+def decide(
+    base: ox.Store | None, decisions: Sequence[Decision]
+) -> tuple[Draft, Ledger, list[Fact]]:
+    """Draft the store with decisions made or undone. Also gives the facts newly broken."""
+    draft, before = Draft(base), Draft(base)
+    rulebook = rulebook_of(stored_domains(draft))
+    ledger = Ledger(draft, rulebook)
+    gate = Gate(draft, ledger, rulebook)
+    gate.settle(ledger.replace((), (), decisions))
+    listing = Listing(draft)
+    broken = (
+        listing.fact(node)
+        for node in gate.judged
+        if Candidate.at(draft, node).results and not Candidate.at(before, node).results
+    )
+    return draft, ledger, sorted(broken, key=reading_order)
+
+
+def rebuilt(old: Draft) -> Draft:
+    """A whole new store, gated afresh from another's domains, proposals and decisions."""
+    domains = list(stored_domains(old))
+    draft, rulebook = _started_anew(old, domains), rulebook_of(domains)
+    ledger = Ledger(draft, rulebook)
+    touched = ledger.replace(list(sources.stored_sources(old)), (), stored_decisions(old))
+    Gate(draft, ledger, rulebook).settle(touched)
+    return draft
+
+
 def regated(base: ox.Store, domain: Domain) -> ox.Store:
     """The store as it would be under a version of one of its domains. Nothing is written."""
     draft, _ = update(base, domain=domain)
     return base if draft.base is not None else draft.changes()[1]
+
+
+def _started_anew(old: Draft, domains: Iterable[Domain]) -> Draft:
+    draft = Draft()
+    remember(draft, sorted(domains, key=lambda domain: domain.iri))
+    for annotation in stored_annotations(old):
+        write_annotation(draft, annotation)
+    return draft
 
 
 def _facts_of(draft: Draft, documents: Iterable[str]) -> dict[ox.NamedNode, Candidate]:
@@ -91,7 +130,7 @@ def _outcome(
         if isinstance(end, ox.NamedNode)
     }
     listing = Listing(draft)
-    quarantined = [each for each in own if not each.is_accepted]
+    quarantined = [each for each in own if each.status == "quarantined"]
     held = [(listing.fact(each.node), each.results) for each in quarantined + displaced]
     held.sort(key=lambda pair: reading_order(pair[0]))
 
@@ -101,7 +140,7 @@ def _outcome(
         return Finding(result, label, fact)
 
     return Outcome(
-        counts=Counter({"accepted": len(own) - len(quarantined), "quarantined": len(quarantined)}),
+        counts=Counter(each.status for each in own),
         checked=len(entities),
         findings=[
             *(finding(result, fact) for fact, results in held for result in results),

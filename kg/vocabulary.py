@@ -34,8 +34,8 @@ class Namespace:
         return term
 
 
-OA, OK, OWL, PROV, RDF, RDFS, SH, SKOS, XSD = (
-    Namespace(PREFIXES[prefix]) for prefix in "oa ok owl prov rdf rdfs sh skos xsd".split()
+DCTERMS, OA, OK, OWL, PROV, RDF, RDFS, SH, SKOS, XSD = (
+    Namespace(PREFIXES[prefix]) for prefix in "dcterms oa ok owl prov rdf rdfs sh skos xsd".split()
 )
 
 # The store's own bookkeeping lives in named graphs, which a plain query does not see.
@@ -49,12 +49,22 @@ def derived(kind: str, *parts: object) -> NamedNode:
     return NamedNode(f"{ID}{kind}-{hashlib.blake2b(content, digest_size=10).hexdigest()}")
 
 
+def decision_node(number: int) -> NamedNode:
+    """Where the ledger keeps an entry of the log of decisions."""
+    return derived("log", number)
+
+
 def local_name(iri: str) -> str:
     return re.split(r"[#/:]", iri.rstrip("#/"))[-1]
 
 
 def namespace(iri: str) -> str:
     return re.sub(r"[^#/:]*$", "", iri)
+
+
+def is_core(iri: str) -> bool:
+    """Whether a term is the core's or a standard's, and so no domain's own."""
+    return iri.startswith(tuple(PREFIXES.values()))
 
 
 def is_record(iri: str) -> bool:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from ontokeel.reports.report import Report
     from ontokeel.reports.validation import ValidationReport
     from ontokeel.reuse.api import Reuse
+    from ontokeel.review.api import Review
     from ontokeel.run import Removal
 
 
@@ -221,6 +222,13 @@ class KnowledgeGraph:
 
         with self._desk() as desk:
             return doubtful_merges(desk.lookup, desk.entities)
+
+    @cached_property
+    def review(self) -> "Review":
+        """People's decisions on facts and entities."""
+        from ontokeel.review.api import Review
+
+        return Review(self._store)
 
     @cached_property
     def reuse(self) -> "Reuse":

@@ -9,6 +9,7 @@ import pyoxigraph as ox
 from kg.draft import Draft
 from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Finding, Outcome
+from kg.ontology import bundled_domains
 from kg.rulebook import domain_of
 from kg.schema import Schema
 from kg.sources import document_names
@@ -38,7 +39,8 @@ class Run:
         self._is_new = not store.exists()
         self._baseline = Baseline.read(gating.baseline)
         self.schema = Schema.load(domain)
-        self._domain = domain_of(self.schema.ontology, gating.shapes or ())
+        location = str(domain) if domain in bundled_domains() else document_name(Path(domain), root)
+        self._domain = domain_of(self.schema.ontology, gating.shapes or (), location)
         self._keep_shapes = gating.shapes is None
         self._pruned_folders: list[str] = []
 

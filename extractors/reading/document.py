@@ -115,11 +115,12 @@ def _whole_blocks(
 ) -> Iterator[Sentence]:
     for block, paragraph in zip(blocks, paragraphs, strict=False):
         first, last = block.origin(0), block.origin(len(block.text) - 1)
-        text = _plain(without_markup(block.text))
+        text = unwrapped(without_markup(block.text))
         yield Sentence(text, 0, first.page, first.offset, last.offset + 1, None, None, paragraph)
 
 
-def _plain(text: str) -> str:
+def unwrapped(text: str) -> str:
+    """On one line, as an extractor is given it."""
     return _CHINESE_GAP.sub("", " ".join(text.replace("\xad", "").split()))
 
 
@@ -127,7 +128,7 @@ def _sentences(
     blocks: Sequence[Block], without_markup: Callable[[str], str], paragraphs: Iterator[int]
 ) -> Iterator[Sentence]:
     def plain(text: str) -> str:
-        return _plain(without_markup(text))
+        return unwrapped(without_markup(text))
 
     titles = {plain(block.text) for block in blocks if block.kind == "heading"}
     section, article, paragraph = None, None, 0

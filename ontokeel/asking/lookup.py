@@ -1,8 +1,7 @@
 """One state of a store, with what questions need of its ontologies."""
 
 from collections.abc import Iterable
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import pyoxigraph as ox
@@ -12,8 +11,8 @@ from kg.domains import prefixes_of, stored_domains
 from kg.draft import Draft, Statement
 from kg.facts import Evidence, Fact
 from kg.listing import Listing
-from kg.rulebook import Rulebook
-from kg.sparql import run_query
+from kg.rulebook import rulebook_of
+from kg.sparql import query_in, run_query
 from kg.spelling import short
 from kg.steering import Steering
 from kg.vocabulary import OK, RDF
@@ -24,7 +23,7 @@ class Lookup:
     def __init__(self, store: ox.Store) -> None:
         self.store, self.draft = store, Draft(store)
         self.listing, self.prefixes = Listing(self.draft), prefixes_of(self.draft)
-        self.rulebook = Rulebook(list(stored_domains(self.draft)))
+        self.rulebook = rulebook_of(stored_domains(self.draft))
         self.axioms, self.steering = self.rulebook.axioms, Steering(self.rulebook.axioms)
 
     @cached_property
@@ -33,7 +32,7 @@ class Lookup:
 
     def select(self, name: str, **terms: Iterable[str]) -> tuple[str, list[Any]]:
         """Run a query of this package, with IRIs for each `$name` in it. Also gives its text."""
-        query = _query(name)
+        query = query_in(__package__, name)
         for place, iris in terms.items():
             query = query.replace(f"${place}", " ".join(map(self._written, sorted(iris))))
         solutions: Any = run_query(self.store, query, self.prefixes)
@@ -68,9 +67,3 @@ def passages(facts: Iterable[Fact]) -> list[Evidence]:
     for each in every:
         distinct.setdefault((each.document, each.page, each.start, each.quote), each)
     return list(distinct.values())
-
-
-@cache
-def _query(name: str) -> str:
-    text = Path(__file__).with_name("queries").joinpath(f"{name}.rq").read_text(encoding="utf-8")
-    return "".join(line for line in text.splitlines(keepends=True) if not line.startswith("#"))

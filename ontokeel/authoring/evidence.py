@@ -17,6 +17,7 @@ from kg.candidates import Candidate
 from kg.draft import Draft
 from kg.identity import Identities
 from kg.listing import Listing
+from kg.rulings import Rulings
 from kg.schema import Schema
 from kg.spelling import declared_in
 from kg.vocabulary import OK, RDF, SH
@@ -145,5 +146,5 @@ def _class_of(end: ox.NamedNode | ox.Literal, draft: Draft, schema: Schema) -> s
     if isinstance(end, ox.Literal):
         return end.datatype.value
     classes = [each.value for each in draft.objects(end, RDF.type)]
-    classes = classes or Identities(draft, schema).classes(end)
+    classes = classes or Identities(draft, schema, Rulings()).classes(end)
     return max(sorted(classes), key=lambda iri: len(schema.superclasses(iri)), default="")

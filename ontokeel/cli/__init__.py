@@ -17,6 +17,7 @@ from ontokeel.cli import (
     modelling,
     reading,
     reusing,
+    reviewing,
     validating,
     writing,
 )
@@ -47,8 +48,16 @@ for _command in (
 ):
     _ontology.command()(_command)
 app.add_typer(_ontology, name="ontology")
-_review = typer.Typer(help="What waits for a person.", no_args_is_help=True, rich_markup_mode=None)
-_review.command()(asking.merges)
+_review = typer.Typer(
+    help="Decide on facts and entities.", no_args_is_help=True, rich_markup_mode=None
+)
+_REVIEWING: tuple[Callable[..., None], ...] = (
+    *(reviewing.queue, reviewing.accept, reviewing.reject, reviewing.edit, reviewing.add),
+    *(reviewing.merges, reviewing.merge, reviewing.split),
+    *(reviewing.undo, reviewing.log, reviewing.export),
+)
+for _command in _REVIEWING:
+    _review.command()(_command)
 app.add_typer(_review, name="review")
 _reuse = typer.Typer(
     help="Findings of past reports for a new incident.", no_args_is_help=True, rich_markup_mode=None
@@ -89,7 +98,7 @@ def _start(
     context.default_map["validate"] = defaults | {"report": None, "baseline": None}
     own = {key: defaults[key] for key in ("domain", "model") if key in defaults}
     context.default_map["ontology"] = {"learn": own}
-    context.default_map["review"] = {"merges": defaults}
+    context.default_map["review"] = {command.__name__: defaults for command in _REVIEWING}
     own = {key: defaults[key] for key in ("store",) if key in defaults}
     context.default_map["reuse"] = {command.__name__: own for command in _REUSING}
     context.default_map["reuse"]["index"] = {k: defaults[k] for k in ("store", "report") if own}

@@ -1,7 +1,6 @@
 """The commands that take a question, an alarm or a scenario in words."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
 
@@ -99,17 +98,6 @@ def scenario(
     elif found.names:
         print(f"{one_line('; '.join(found.names))}\n")
         _print_acts(found.acts) if found.acts else print_facts(found.facts)
-
-
-def merges(
-    context: Context, store: options.Store = DEFAULT_STORE, form: options.Format = Form.table
-) -> None:
-    """List the pairs of names that may be one entity, and were not merged."""
-    found = graph_at(store, context).doubtful_merges()
-    if form is Form.json:
-        print_json(list(map(asdict, found)))
-    else:
-        print_table(["one", "other", "why"], ((m.one, m.other, m.reason) for m in found))
 
 
 def _print_diagnosis(diagnosis: "Diagnosis") -> None:

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
 
 from extractors.reuse.memory import Case
 from kg.errors import OntokeelError
-from kg.sparql import run_query
+from kg.sparql import query_in, run_query
 from kg.vocabulary import PREFIXES
 
 EMPTY = "The library is empty. Add reports with `ontokeel reuse index`."
@@ -80,6 +79,5 @@ def case_of(
 
 
 def _rows(store: ox.Store, name: str, **bindings: ox.NamedNode) -> list[list[str]]:
-    query = Path(__file__).with_name("queries").joinpath(f"{name}.rq").read_text(encoding="utf-8")
-    solutions: Any = run_query(store, query, _PREFIXES, bindings)
+    solutions: Any = run_query(store, query_in(__package__, name), _PREFIXES, bindings)
     return [[term.value for term in row] for row in solutions]

@@ -1,5 +1,7 @@
 """The graph follows from the documents in the store, however they got there."""
 
+from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 import pyoxigraph as ox
@@ -7,15 +9,20 @@ import pyshacl
 import pytest
 from rdflib import Graph
 
+from kg.decisions import last_number, stored_decisions
 from kg.draft import Draft
-from kg.facts import Evidence, Named, Proposal, Source, Value
+from kg.errors import OntokeelError
+from kg.facts import STATUSES, Evidence, Named, Proposal, Source, Value
 from kg.listing import Listing
 from kg.rulebook import domain_of
 from kg.shapes_from_owl import shapes_from_owl
-from kg.update import update
+from kg.update import decide, rebuilt, update
 from kg.vocabulary import PREFIXES
+from ontokeel.review.bench import Bench, Wording
+from ontokeel.review.entities import merging, splitting
 
 FC = "https://w3id.org/ontokeel/flight-control#"
+NOW = "2024-05-06T07:08:09Z"
 LONG_FORMS = ["power control unit", "pitch control unit", "left power control unit"]
 NAMES = [*LONG_FORMS, "PCU", "PCU 1", "PCUs", "rudder", "Rudder", "left rudder", "valve", "rod"]
 CLASSES = ["Equipment"] * 6 + ["Power", "Computer", "Function"]
@@ -54,7 +61,10 @@ def random_source(name, random):
 
 
 def applied(store, domain, new=(), removed=()):
-    draft, _ = update(store, new, removed, domain)
+    return committed(update(store, new, removed, domain)[0])
+
+
+def committed(draft):
     going, coming = draft.changes()
     store = draft.base or ox.Store()
     for quad in going:
@@ -102,3 +112,35 @@ def test_any_history_gives_the_graph_of_one_run_and_that_graph_conforms(seed, do
 
     emptied = applied(store, domain, removed=list(documents))
     assert set(emptied) == set(applied(None, domain))
+
+
+def random_decision(store, random):
+    bench = Bench(store)
+    facts = [f for status in STATUSES for f in bench.listing.facts(status)]
+    in_force = [each for each in stored_decisions(bench.draft) if not each.undone_at]
+    if in_force and random.random() < 0.2:
+        return replace(random.choice(in_force), undone_by="B", undone_at=NOW)
+    fact, (one, other) = random.choice(facts).id, random.sample(NAMES, 2)
+    made = random.choice(
+        [
+            *[lambda: bench.accepting(fact), lambda: bench.rejecting(fact)] * 2,
+            lambda: bench.editing(fact, Wording(subject_class=random.choice(CLASSES))),
+            lambda: bench.adding(Wording(one, "consistOf", other, "Equipment"), None, ""),
+            *[lambda: merging(bench, one, other, ""), lambda: splitting(bench, one, "")] * 2,
+        ]
+    )()
+    return replace(made, reviewer="A", time=NOW, number=last_number(bench.draft) + 1)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_history_with_decisions_gives_the_graph_that_is_gated_afresh(seed, domain):
+    random = Random(seed)
+    store = applied(None, domain, [random_source(name, random) for name in "abc"])
+    for _ in range(25):
+        if random.random() < 0.3:
+            store = applied(store, domain, [random_source(random.choice("abcd"), random)])
+            continue
+        with suppress(OntokeelError):
+            store = committed(decide(store, [random_decision(store, random)])[0])
+    assert stored_decisions(Draft(store))
+    assert without_reasons(store) == without_reasons(committed(rebuilt(Draft(store))))

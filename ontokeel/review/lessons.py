@@ -1,0 +1,183 @@
+"""Labelled text from what reviewers have annotated and decided."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from extractors.formats import records
+from extractors.labelled import Extractor, Labelled, Link, Mention, parse_labelled
+from extractors.opening import best_extractor
+from extractors.reading.document import unwrapped
+from kg.annotations import Annotation
+from kg.decisions import Decision
+from kg.errors import OntokeelError
+from kg.facts import End, Named, Proposal
+from kg.schema import Schema
+from kg.steering import Steering
+from kg.vocabulary import derived, local_name
+from ontokeel.review.bench import Bench
+from ontokeel.review.spans import Mark, marks_in, overlap, spans_of
+
+_Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Lessons:
+    text: str
+    texts: int
+    left_out: list[str]
+    """What could not be put as labels, and why."""
+
+
+def checked(labelled: Mapping[str, Any], schema: Schema) -> Annotation:
+    """A line of labelled text that has only what the ontology allows."""
+    with records.reading("The annotation", "it needs a text, and entities with their offsets."):
+        text = parse_labelled(records.checked(dict(labelled)), schema, "The annotation")
+    if not text.text.strip():
+        raise OntokeelError("The annotation has no text.")
+    for link in text.relations:
+        head, tail = (text.entities[at].label for at in (link.head, link.tail))
+        if link.head == link.tail or not schema.relations[link.label].allows(head, tail):
+            raise OntokeelError(
+                f"The ontology has no {link.label} from this {head} to this {tail}."
+            )
+    if text.role and text.role not in roles_of(schema):
+        raise OntokeelError(f"{text.role}: the ontology has no such role for a sentence.")
+    return _record(text) | {"domain": schema.ontology.iri}
+
+
+def roles_of(schema: Schema) -> list[str]:
+    own = list(Steering(schema).roles)
+    return [*own, "Other"] if own else []
+
+
+def lessons_of(
+    bench: Bench,
+    decisions: Sequence[Decision],
+    annotations: Sequence[Annotation],
+    domain: str | None,
+    extracting: Mapping[str, Any],
+) -> tuple[list[_Record], list[str]]:
+    """A sentence that was annotated stands as that has it."""
+    verdicts = [
+        (bench.schema(bench.location_of(each)).ontology.iri, each)
+        for decision in decisions
+        if not decision.undone_at
+        # What an edit rejects comes before what it accepts.
+        for each in sorted(decision.verdicts(), key=lambda each: each.verdict != "rejected")
+        if each.evidence.start is not None
+    ]
+    domains = {iri for iri, _ in verdicts} | {each["domain"] for each in annotations}
+    if not domains:
+        raise OntokeelError(
+            "No sentence has been annotated or decided on, so none can be exported."
+        )
+    schema = bench.schema(domains.pop() if domain is None and len(domains) == 1 else domain)
+    texts = {
+        each["text"]: {name: value for name, value in each.items() if name != "domain"}
+        for each in annotations
+        if each["domain"] == schema.ontology.iri
+    }
+    by_text: dict[str, list[Proposal]] = {}
+    for iri, each in verdicts:
+        if iri == schema.ontology.iri and (text := unwrapped(each.evidence.quote)) not in texts:
+            by_text.setdefault(text, []).append(each)
+    left_out = []
+    for guess in _guesses(best_extractor(schema, **extracting), list(by_text)) if by_text else ():
+        if corrected := _corrected(guess, by_text[guess.text], schema):
+            texts[guess.text] = _record(corrected)
+        else:
+            left_out.append(f"“{guess.text}”: what was decided cannot be put as spans of it.")
+    if not texts:
+        raise OntokeelError(" ".join(left_out) or "This domain has no reviewed sentence.")
+    ids = (local_name(derived("text", text).value) for text in texts)
+    return [{"id": id} | each for id, each in zip(ids, texts.values(), strict=True)], left_out
+
+
+def _guesses(extractor: Extractor, texts: Sequence[str]) -> Iterator[Labelled]:
+    """Without the links that would be quarantined as uncertain."""
+    for text in extractor.label(texts):
+        least = extractor.min_confidence(text.text)
+        yield replace(text, relations=tuple(k for k in text.relations if k.confidence >= least))
+
+
+def _corrected(text: Labelled, verdicts: Sequence[Proposal], schema: Schema) -> Labelled | None:
+    relations = {relation.iri: name for name, relation in schema.relations.items()}
+    roles = {iri: name for name, iri in Steering(schema).roles.items()}
+    is_taught = False
+    for each in verdicts:
+        if label := relations.get(each.predicate):
+            mend = _with if each.verdict == "accepted" else _without
+            if (mended := mend(text, each, label, schema)) is None:
+                return None
+            text, is_taught = mended, True
+        elif each.verdict == "accepted":
+            ends = (end for end in (each.object, each.subject) if isinstance(end, Named))
+            if role := next((roles[e.class_iri] for e in ends if e.class_iri in roles), None):
+                text, is_taught = replace(text, role=role), True
+    return text if is_taught else None
+
+
+def _without(text: Labelled, verdict: Proposal, label: str, schema: Schema) -> Labelled:
+    def is_at(index: int, end: End, other: End) -> bool:
+        span = text.entities[index].start, text.entities[index].end
+        spans = spans_of(text.text, end, other)
+        # A pronoun or a lead-in may have given the name, so any mention could be it.
+        return not spans or any(overlap(span, each) for each in spans)
+
+    ways = [(verdict.subject, verdict.object)]
+    ways += [ways[0][::-1]] if schema.relations[label].symmetric else []
+    kept = (
+        link
+        for link in text.relations
+        if link.label != label
+        or not any(is_at(link.head, a, b) and is_at(link.tail, b, a) for a, b in ways)
+    )
+    return replace(text, relations=tuple(kept))
+
+
+def _with(text: Labelled, verdict: Proposal, label: str, schema: Schema) -> Labelled | None:
+    marks = {mark.role: mark for mark in marks_in(text.text, verdict)}
+    if len(marks) < 2 or not isinstance(subject := verdict.subject, Named):
+        return None
+    value = verdict.object if isinstance(verdict.object, Named) else subject
+    head, tail = (
+        _mention(text, marks[role], end, schema)
+        for role, end in [("subject", subject), ("object", value)]
+    )
+    if head is None or tail is None or overlap((head.start, head.end), (tail.start, tail.end)):
+        return None
+    # A span that was mended keeps its other links.
+    moved = [
+        next((new for new in (head, tail) if overlap((m.start, m.end), (new.start, new.end))), m)
+        for m in text.entities
+    ]
+    entities = sorted({*moved, head, tail})
+    links = {(moved[k.head], moved[k.tail], k.label) for k in text.relations} | {
+        (head, tail, label)
+    }
+    relations = (
+        Link(entities.index(a), entities.index(b), name)
+        for a, b, name in links
+        if a != b and schema.relations[name].allows(a.label, b.label)
+    )
+    return replace(text, entities=tuple(entities), relations=tuple(sorted(relations)))
+
+
+def _mention(text: Labelled, mark: Mark, end: Named, schema: Schema) -> Mention | None:
+    """The model's span for "ELAC 1 and 2" stays as it is, though the name is "ELAC 2"."""
+    if (label := schema.class_name(end.class_iri)) is None:
+        return None
+    is_whole = len(text.text[mark.start : mark.end]) >= len(end.text) or end.key
+    around = (m for m in text.entities if m.start <= mark.start and mark.end <= m.end)
+    span = Mention(mark.start, mark.end, label) if is_whole else next(around, None)
+    return span and Mention(span.start, span.end, label)
+
+
+def _record(text: Labelled) -> _Record:
+    """Without confidences, since it is now gold."""
+    return {
+        "text": text.text,
+        "entities": [{"start": m.start, "end": m.end, "label": m.label} for m in text.entities],
+        "relations": [{"head": k.head, "tail": k.tail, "label": k.label} for k in text.relations],
+    } | ({"role": text.role} if text.role else {})
