@@ -58,5 +58,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-with-extras: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[owl,pdfminer,train,papers,dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[owl,dask,neo4j,pdfminer,train,papers,dev]"
 	@touch $@ .venv/installed

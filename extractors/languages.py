@@ -37,7 +37,7 @@ def language_seen(text: str) -> Language | None:
 
 
 class ByLanguage:
-    """An extractor for each language. Of several, each opens when its first text comes."""
+    """An extractor for each language. Each opens when its first text comes."""
 
     def __init__(
         self,
@@ -48,9 +48,11 @@ class ByLanguage:
     ) -> None:
         """With `language`, all text is taken to be in that."""
         self._open = {each: cache(opener) for each, opener in openers.items()}
-        if len(openers) == 1:
-            next(iter(self._open.values()))()
         self._language, self.name, self.notes = language, name, notes
+
+    def load(self) -> None:
+        for opener in self._open.values():
+            opener()
 
     def min_confidence(self, text: str) -> float:
         language = self._language_of(text)

@@ -8,7 +8,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg.candidates import Candidate
-from kg.draft import Draft, Statement
+from kg.draft import Draft, Snapshot, Statement
 from kg.errors import OntokeelError
 from kg.facts import Fact, Result
 from kg.listing import Listing
@@ -54,7 +54,7 @@ class Dataset:
         )
 
     @staticmethod
-    def of_store(store: ox.Store) -> "Dataset":
+    def of_store(store: Snapshot) -> "Dataset":
         """Without the entailed triples, which another ontology may not give."""
         draft = Draft(store)
         facts = (Candidate.at(draft, node) for node in draft.subjects(OK.status, OK.Accepted))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol
 
 import pyoxigraph as ox
 
@@ -15,8 +15,26 @@ Statement = tuple[Any, Any, Any]
 """A triple of the store's terms."""
 
 
+class Snapshot(Protocol):
+    """One state of a store, read as one reads pyoxigraph's."""
+
+    def quads_for_pattern(
+        self, subject: Any, predicate: Any, value: Any, graph: Any = None, /
+    ) -> Iterator[ox.Quad]: ...
+
+    def query(
+        self,
+        query: str,
+        *,
+        prefixes: Any = ...,
+        substitutions: Any = ...,
+        default_graph: Any = ...,
+        named_graphs: Any = ...,
+    ) -> ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples: ...
+
+
 class Draft:
-    def __init__(self, base: ox.Store | None = None) -> None:
+    def __init__(self, base: Snapshot | None = None) -> None:
         """With no base, the draft is a whole new store."""
         self.base = base
         self._added, self._removed = ox.Store(), ox.Store()

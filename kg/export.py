@@ -6,7 +6,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from kg.domains import prefixes_of
-from kg.draft import Draft
+from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError
 from kg.literals import is_rewritten, written_literals
 from kg.saving import replacing
@@ -19,7 +19,7 @@ RDF_FORMS = {
 }
 
 
-def export_rdf(store: ox.Store, form: str, path: Path) -> None:
+def export_rdf(store: Snapshot, form: str, path: Path) -> None:
     if form not in RDF_FORMS:
         raise OntokeelError(f"{form}: there is no such form. Choose {', '.join(RDF_FORMS)}.")
     draft = Draft(store)
@@ -28,7 +28,7 @@ def export_rdf(store: ox.Store, form: str, path: Path) -> None:
         ox.serialize(_triples(store, draft), file, RDF_FORMS[form], prefixes=prefixes)
 
 
-def _triples(store: ox.Store, draft: Draft) -> Iterator[ox.Triple]:
+def _triples(store: Snapshot, draft: Draft) -> Iterator[ox.Triple]:
     restored = None
     for quad in store.quads_for_pattern(None, None, None, ox.DefaultGraph()):
         subject, predicate, value = triple = quad.triple

@@ -136,6 +136,27 @@ class Source:
     page_texts: Mapping[int, str] = field(default_factory=dict)
     passages: Sequence[tuple[Evidence, frozenset[str]]] = ()
     """Each sentence, also one that gave no fact, with its own key and its case's."""
+    origin: Mapping[str, Any] = field(default_factory=dict)
+    """What the run that read it wants to know of it later."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "document": self.document,
+            "proposals": [each.to_json() for each in self.proposals],
+            "page_texts": list(self.page_texts.items()),
+            "passages": [[vars(evidence), sorted(keys)] for evidence, keys in self.passages],
+            "origin": self.origin,
+        }
+
+    @staticmethod
+    def from_json(record: Mapping[str, Any]) -> "Source":
+        return Source(
+            record["document"],
+            list(map(Proposal.from_json, record["proposals"])),
+            dict(record["page_texts"]),
+            [(Evidence(**evidence), frozenset(keys)) for evidence, keys in record["passages"]],
+            record["origin"],
+        )
 
     def placed(self, proposal: Proposal) -> Proposal | None:
         """A proposal from another version of the document, if this one has its passage too."""

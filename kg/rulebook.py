@@ -60,7 +60,7 @@ class Rulebook:
     @cached_property
     def schemas(self) -> dict[str, Schema]:
         """By the locations of their ontologies, as the store remembers them."""
-        return {domain.location: _schema_of(domain) for domain in self._domains}
+        return {domain.location: schema_of(domain) for domain in self._domains}
 
     def entailed(self, statement: Statement) -> Iterator[Statement]:
         """The statement, and its superclass, super-property, symmetric and inverse triples."""
@@ -177,7 +177,8 @@ def extra_targets(domain: Domain) -> list[list[Shape]]:
     return [Shapes(_parsed([text]), str).targeted for text in domain.extra_shapes.values()]
 
 
-def _schema_of(domain: Domain) -> Schema:
+def schema_of(domain: Domain) -> Schema:
+    """Made of what a store remembers, and of no file."""
     ontology = Ontology(
         iri=domain.iri,
         includes=frozenset(domain.includes),

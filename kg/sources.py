@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import pyoxigraph as ox
 
 from kg.candidates import decimal
-from kg.draft import Draft, tally
+from kg.draft import Draft, Record, tally
 from kg.facts import EVIDENCE_DETAILS, Proposal, Source
 from kg.vocabulary import LEDGER, OA, OK, PRIVATE, PROV, RDF, RDFS, decision_node, derived
 
@@ -25,6 +25,10 @@ def document_names(draft: Draft) -> list[str]:
 
 def has_document(draft: Draft, name: str) -> bool:
     return bool(draft.objects(document_node(name), RDF.type))
+
+
+def origin_of(draft: Draft, name: str) -> Record:
+    return draft.record(document_node(name))
 
 
 def evidence_of(draft: Draft, name: str) -> list[ox.NamedNode]:
@@ -50,14 +54,17 @@ def keyed(proposals: Iterable[Proposal]) -> Proposals:
 def stored_sources(draft: Draft) -> Iterator[Source]:
     for name in document_names(draft):
         proposals = [proposal_at(draft, evidence) for evidence in evidence_of(draft, name)]
-        yield Source(name, proposals, _page_texts(draft, document_node(name)))
+        texts = _page_texts(draft, document_node(name))
+        yield Source(name, proposals, texts, origin=dict(origin_of(draft, name)))
 
 
 def write_document(draft: Draft, source: Source) -> None:
     document = document_node(source.document)
-    if draft.objects(document, RDF.type) and _page_texts(draft, document) == source.page_texts:
+    stored = origin_of(draft, source.document), _page_texts(draft, document)
+    if has_document(draft, source.document) and stored == (source.origin, source.page_texts):
         return
     delete_document(draft, source.document)
+    draft.record(document).update(source.origin)
     draft.add(document, RDF.type, OK.Document)
     draft.add(document, RDFS.label, ox.Literal(source.document))
     for number, text in source.page_texts.items():
@@ -70,6 +77,7 @@ def write_document(draft: Draft, source: Source) -> None:
 
 def delete_document(draft: Draft, name: str) -> None:
     document = document_node(name)
+    draft.record(document).clear()
     for node in [document, *draft.subjects(OK.pageOf, document)]:
         draft.discard(node, None, None)
 

@@ -1,13 +1,14 @@
 """Running users' SPARQL: read-only, and without calling out unless asked to."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import pyoxigraph as ox
 
+from kg.draft import Snapshot
 from kg.errors import OntokeelError
 
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
@@ -17,17 +18,19 @@ _UPDATE = re.compile(r"(?:^|[\s>;}])(?:insert|delete|load|clear|drop|create|copy
 
 
 def run_query(
-    store: ox.Store,
+    store: Snapshot,
     query: str,
     prefixes: Mapping[str, str],
     bound: Mapping[str, ox.NamedNode | ox.Literal] | None = None,
     allow_service: bool = False,
+    **dataset: Sequence[ox.NamedNode],
 ) -> Results:
+    """`dataset` may give `default_graph` and `named_graphs`."""
     try:
         if not allow_service and _SERVICE.search(query):
             _refuse_service(query, prefixes)
         values: Any = {ox.Variable(name): term for name, term in (bound or {}).items()}
-        return store.query(query, prefixes=dict(prefixes), substitutions=values)
+        return store.query(query, prefixes=dict(prefixes), substitutions=values, **dataset)
     except SyntaxError as error:
         if _UPDATE.search(query) and not re.search(r"\b(select|ask|construct)\b", query, re.I):
             raise OntokeelError(

@@ -11,7 +11,7 @@ from kg.annotations import stored_annotations, write_annotation
 from kg.candidates import Candidate
 from kg.decisions import Decision, stored_decisions
 from kg.domains import Domain, in_place_of, remember, stored_domains
-from kg.draft import Draft
+from kg.draft import Draft, Snapshot
 from kg.facts import Fact, Finding, Outcome, Result, Source
 from kg.gate import Gate
 from kg.ledger import Ledger
@@ -21,13 +21,17 @@ from kg.vocabulary import OK, RDF
 
 
 def update(
-    base: ox.Store | None,
+    base: Snapshot | None,
     new: Sequence[Source] = (),
     removed: Collection[str] = (),
     domain: Domain | None = None,
     keep_extra_shapes: bool = True,
+    unchanged: Collection[str] = (),
 ) -> tuple[Draft, Outcome]:
-    """Draft the store as it will be. If a domain has changed, all its facts are gated anew."""
+    """Draft the store as it will be. If a domain has changed, all its facts are gated anew.
+
+    The outcome is that of the new documents and the `unchanged` ones.
+    """
     draft = Draft(base)
     stored = {each.iri: each for each in stored_domains(draft)}
     entering, decided = list(new), list[Decision]()
@@ -51,7 +55,7 @@ def update(
     gate = Gate(draft, ledger, rulebook)
     standing = gate.settle(ledger.replace(entering, removed, decided))
 
-    own = _facts_of(draft, (source.document for source in new))
+    own = _facts_of(draft, [*unchanged, *(source.document for source in new)])
     before = Draft(base)
     displaced = [
         fact
@@ -66,7 +70,7 @@ def update(
 
 
 def decide(
-    base: ox.Store | None, decisions: Sequence[Decision]
+    base: Snapshot | None, decisions: Sequence[Decision]
 ) -> tuple[Draft, Ledger, list[Fact]]:
     """Draft the store with decisions made or undone. Also gives the facts newly broken."""
     draft, before = Draft(base), Draft(base)
@@ -93,7 +97,7 @@ def rebuilt(old: Draft) -> Draft:
     return draft
 
 
-def regated(base: ox.Store, domain: Domain) -> ox.Store:
+def regated(base: Snapshot, domain: Domain) -> Snapshot:
     """The store as it would be under a version of one of its domains. Nothing is written."""
     draft, _ = update(base, domain=domain)
     return base if draft.base is not None else draft.changes()[1]

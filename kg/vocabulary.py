@@ -39,7 +39,8 @@ DCTERMS, OA, OK, OWL, PROV, RDF, RDFS, SH, SKOS, XSD = (
 )
 
 # The store's own bookkeeping lives in named graphs, which a plain query does not see.
-PRIVATE = Namespace("https://w3id.org/ontokeel/store#")
+STORE = "https://w3id.org/ontokeel/store#"
+PRIVATE = Namespace(STORE)
 LEDGER = PRIVATE.ledger
 
 

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from kg.errors import OntokeelError as OntokeelError
     from kg.facts import Evidence as Evidence
     from kg.facts import Fact as Fact
+    from kg.places import Server as Server
     from ontokeel.authoring.checking import check_ontology as check_ontology
     from ontokeel.authoring.dictionary import find_terms as find_terms
     from ontokeel.authoring.documenting import ontology_docs as ontology_docs
@@ -34,6 +35,7 @@ _HOMES = {
     "KnowledgeGraph": "ontokeel.graph",
     "OntokeelError": "kg.errors",
     "Report": "ontokeel.reports.report",
+    "Server": "kg.places",
     "ValidationReport": "ontokeel.reports.validation",
     "check_ontology": "ontokeel.authoring.checking",
     "convert": "ontokeel.conversion",

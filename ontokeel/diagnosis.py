@@ -10,6 +10,7 @@ import pyoxigraph as ox
 from rdflib import RDF
 
 from kg import names
+from kg.draft import Snapshot
 from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Evidence, Fact
 from kg.ontology import OK
@@ -137,7 +138,7 @@ def _inquiries(rules: Sequence[_Rule], match: Match) -> Iterator[tuple[_Rule, En
 
 
 def _findings(
-    store: ox.Store, rule: _Rule, entity: Entity, prefixes: Mapping[str, str]
+    store: Snapshot, rule: _Rule, entity: Entity, prefixes: Mapping[str, str]
 ) -> list[tuple[ox.NamedNode, ox.NamedNode]]:
     try:
         solutions: Any = run_query(

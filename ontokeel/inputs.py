@@ -2,13 +2,15 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from kg.errors import OntokeelError, did_you_mean
-from kg.store import is_store
+from kg.folder_store import is_store
 
 Paths = str | Path | Iterable[str | Path]
+Documents = Paths | Mapping[str, str | Path]
+"""Files and folders, or files by the names that they shall have in the store."""
 
 _COMPANIONS = frozenset(
     ".bak .bmp .css .db .gif .ico .ini .jpeg .jpg .js .jsonld .lock .log .nq .nt .ofn .omn "

@@ -1,24 +1,25 @@
 """A run that changes the store: check all that can be checked, do the work, commit once."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import pyoxigraph as ox
-
-from kg.draft import Draft
+from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Finding, Outcome
 from kg.ontology import bundled_domains
 from kg.rulebook import domain_of
 from kg.schema import Schema
-from kg.sources import document_names
+from kg.sources import document_names, origin_of
 from kg.store import Store
 from kg.update import update
-from ontokeel.extraction import Harvest
-from ontokeel.inputs import document_name, find_files, is_under
+from ontokeel.harvest import Harvest
+from ontokeel.inputs import Documents, document_name, find_files, is_under, listed
 from ontokeel.reports.report import Report
 from ontokeel.reports.verdict import Baseline, Skipped
+
+_NO_PATH = "has_no_path"
+"""Marks a document whose name is no path, and so tells `--prune` nothing."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,18 @@ class Run:
         self._baseline = Baseline.read(gating.baseline)
         self.schema = Schema.load(domain)
         location = str(domain) if domain in bundled_domains() else document_name(Path(domain), root)
-        self._domain = domain_of(self.schema.ontology, gating.shapes or (), location)
+        self.domain = domain_of(self.schema.ontology, gating.shapes or (), location)
         self._keep_shapes = gating.shapes is None
         self._pruned_folders: list[str] = []
+        self._are_named = False
 
     def find(
-        self, paths: Sequence[Path], wanted: Callable[[Path], bool], prune: bool
+        self, given: Documents, wanted: Callable[[Path], bool], prune: bool
     ) -> dict[str, Path]:
+        if isinstance(given, Mapping):
+            self._are_named = True
+            return {name: Path(given[name]) for name in sorted(given)}
+        paths = listed(given)
         files = find_files(paths, self._root, wanted)
         if prune and not self._is_new:
             self._pruned_folders = [document_name(p, self._root) for p in paths if p.is_dir()]
@@ -55,17 +61,23 @@ class Run:
         return files
 
     def finish(self, harvest: Harvest) -> Report:
-        def edit(base: ox.Store | None) -> tuple[Draft, Report]:
+        if self._are_named:
+            marked = [replace(s, origin={**s.origin, _NO_PATH: True}) for s in harvest.sources]
+            harvest = replace(harvest, sources=marked)
+
+        def edit(base: Snapshot | None) -> tuple[Draft, Report]:
             gone = self._gone(base, harvest)
-            if not harvest.sources and not gone:
+            if not (harvest.sources or harvest.unchanged or gone):
                 return Draft(base), self._reported(harvest, Outcome(), [])
-            draft, outcome = update(base, harvest.sources, gone, self._domain, self._keep_shapes)
+            draft, outcome = update(
+                base, harvest.sources, gone, self.domain, self._keep_shapes, harvest.unchanged
+            )
             # Before the commit, so that a report that cannot be written leaves the store as it was.
             return draft, self._reported(harvest, outcome, gone)
 
         return self._store.change(edit)
 
-    def _gone(self, base: ox.Store | None, harvest: Harvest) -> list[str]:
+    def _gone(self, base: Snapshot | None, harvest: Harvest) -> list[str]:
         present = {source.document for source in harvest.sources}
         return [
             name
@@ -73,11 +85,13 @@ class Run:
             if any(is_under(name, folder) for folder in self._pruned_folders)
             and name not in present
             and not (self._root / name).exists()
+            and _NO_PATH not in origin_of(Draft(base), name)
         ]
 
     def _reported(self, harvest: Harvest, outcome: Outcome, pruned: list[str]) -> Report:
         report = Report(
-            documents=len(harvest.sources),
+            documents=len(harvest.sources) + len(harvest.unchanged),
+            unchanged=len(harvest.unchanged),
             pages=harvest.pages,
             sentences=harvest.sentences,
             skipped=[*map(Skipped.of_import, self.schema.ontology.missing), *harvest.skipped],
@@ -100,7 +114,7 @@ class Removal:
 
 
 def remove_documents(store: Store, root: Path, paths: Sequence[Path]) -> Removal:
-    def edit(base: ox.Store | None) -> tuple[Draft, Removal]:
+    def edit(base: Snapshot | None) -> tuple[Draft, Removal]:
         stored = document_names(Draft(base))
         names = sorted({name for path in paths for name in _meant(path, root, stored)})
         draft, outcome = update(base, removed=names)

@@ -49,7 +49,7 @@ def validate_store(
     with reporting_failure(ValidationReport, report), store.snapshot() as snapshot:
         data = Dataset.of_store(snapshot)
         if not data.statements:
-            raise OntokeelError(f"{store.folder}: it has no accepted fact to validate.")
+            raise OntokeelError(f"{store}: it has no accepted fact to validate.")
         stored = list(stored_domains(data.records))
         return _reported(data, stored, domain, shapes, baseline, strict, report)
 

@@ -12,6 +12,7 @@ from hypothesis import settings
 from extractors.opening import open_extractor
 from kg.schema import Schema
 from ontokeel import KnowledgeGraph
+from tests.servers import oxigraph
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -64,9 +65,11 @@ def hybrid(schema):
 class Project:
     """A folder with a store. It extracts by the rules, whose result a test can foresee."""
 
-    def __init__(self, folder):
-        self.folder = folder
-        self.graph = KnowledgeGraph(folder / "ontokeel-store", root=folder)
+    def __init__(self, folder, server=None):
+        self.folder, self.store = folder, server or folder / "ontokeel-store"
+        self.graph = KnowledgeGraph(self.store, root=folder)
+        if server:
+            self.write("ontokeel.toml", f'store = "{server}"')
 
     def write(self, name, text):
         path = self.folder / name
@@ -117,6 +120,14 @@ class Done:
         return json.loads(self.out)
 
 
+on_both_stores = pytest.mark.parametrize("project", ["folder", "server"], indirect=True)
+
+
 @pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
+def project(request, tmp_path, monkeypatch):
+    if getattr(request, "param", "folder") == "folder":
+        yield Project(tmp_path)
+        return
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / ".data"))
+    with oxigraph() as url:
+        yield Project(tmp_path, url)

@@ -17,6 +17,7 @@ from kg.errors import OntokeelError
 
 ENCODER = "encoder.model."
 """What the tagger's graph puts before the names of the encoder's tensors."""
+THREADS = "ONTOKEEL_THREADS"
 _LARGEST_WEIGHT = 63
 """Seven bits: with eight, products overflow on processors without VNNI and the results differ."""
 _DAMAGE = (
@@ -31,6 +32,8 @@ _DAMAGE = (
 
 def cores() -> int:
     """How many texts to run at once."""
+    if (wanted := os.environ.get(THREADS, "")).isdecimal():
+        return max(int(wanted), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kg.candidates import fact_node
 from kg.domains import prefixes_of, stored_domains
-from kg.draft import Draft, Statement
+from kg.draft import Draft, Snapshot, Statement
 from kg.facts import Evidence, Fact
 from kg.listing import Listing
 from kg.rulebook import rulebook_of
@@ -20,7 +20,7 @@ from ontokeel.asking.thesaurus import Thesaurus
 
 
 class Lookup:
-    def __init__(self, store: ox.Store) -> None:
+    def __init__(self, store: Snapshot) -> None:
         self.store, self.draft = store, Draft(store)
         self.listing, self.prefixes = Listing(self.draft), prefixes_of(self.draft)
         self.rulebook = rulebook_of(stored_domains(self.draft))

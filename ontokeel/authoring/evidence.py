@@ -14,7 +14,7 @@ from extractors.mining.terms import MinedTerm
 from extractors.rules.cues import essence
 from kg import names
 from kg.candidates import Candidate
-from kg.draft import Draft
+from kg.draft import Draft, Snapshot
 from kg.identity import Identities
 from kg.listing import Listing
 from kg.rulings import Rulings
@@ -119,7 +119,7 @@ class Quarantine:
     ends: dict[str, Counter[tuple[str, str]]] = field(default_factory=lambda: defaultdict(Counter))
 
 
-def read_quarantine(store: ox.Store, schema: Schema) -> Quarantine:
+def read_quarantine(store: Snapshot, schema: Schema) -> Quarantine:
     draft, found, declared = Draft(store), Quarantine(), declared_in(schema.graph)
     listing = Listing(draft)
     of_classes = {str(SH.ClassConstraintComponent), str(SH.OrConstraintComponent)}

@@ -5,21 +5,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import pyoxigraph as ox
-
 from extractors.neural.card import Card
 from extractors.opening import bundled_models
 from kg.candidates import Candidate
 from kg.domains import Domain, stored_domains, with_module
-from kg.draft import Draft
+from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError
 from kg.listing import Listing, reading_order
 from kg.ontology import OK, Ontology, read_ontology
+from kg.places import Place, open_store
 from kg.query_terms import iris_of_query
 from kg.rulebook import domain_of
 from kg.schema import Axioms, Schema, read_checked
 from kg.sparql import run_query
-from kg.store import Store
 from kg.text_files import read_text
 from kg.update import regated
 from kg.vocabulary import OK as STORED
@@ -62,7 +60,7 @@ def diff_ontologies(
     old: str | Path,
     new: str | Path,
     *,
-    store: str | Path | None = None,
+    store: Place | None = None,
     queries: Paths = (),
     models: Paths = (),
 ) -> OntologyDiff:
@@ -86,10 +84,10 @@ def diff_ontologies(
         return OntologyDiff(
             changes, [*notes, "No store was looked at. Name one with --store."], lacks
         )
-    with Store(Path(store)).snapshot() as snapshot:
+    with open_store(store).snapshot() as snapshot:
         if (versions := _versions(snapshot, before, after)) is None:
             return OntologyDiff(
-                changes, [*notes, f"{store}: it has no facts of this ontology."], lacks
+                changes, [*notes, f"{open_store(store)}: it has no facts of this ontology."], lacks
             )
         was, will_be = (regated(snapshot, each) for each in versions)
         _blame_for_facts(changes, Draft(was), Draft(will_be), Axioms(before.graph))
@@ -115,7 +113,7 @@ def _iris_of(name: str, query: str, prefixes: Mapping[str, str]) -> set[str]:
         raise OntokeelError(f"{name}: {error}") from error
 
 
-def _versions(store: ox.Store, before: Ontology, after: Ontology) -> tuple[Domain, Domain] | None:
+def _versions(store: Snapshot, before: Ontology, after: Ontology) -> tuple[Domain, Domain] | None:
     """The store's domain with the ontology as it was and as it will be, if it has or imports it."""
     old, new = domain_of(before, ()), domain_of(after, ())
     stored = list(stored_domains(Draft(store)))
@@ -131,8 +129,8 @@ def _versions(store: ox.Store, before: Ontology, after: Ontology) -> tuple[Domai
     return None
 
 
-def _lost_rows(query: str, prefixes: Mapping[str, str], was: ox.Store, will_be: ox.Store) -> int:
-    def rows(store: ox.Store) -> set[tuple[Any, ...]]:
+def _lost_rows(query: str, prefixes: Mapping[str, str], was: Snapshot, will_be: Snapshot) -> int:
+    def rows(store: Snapshot) -> set[tuple[Any, ...]]:
         answer = Answer.of(run_query(store, query, prefixes))
         return {(True,)} if answer.boolean else {tuple(row.values()) for row in answer}
 

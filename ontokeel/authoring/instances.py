@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from rdflib import Graph, URIRef
 
 from kg.datasets import Dataset
-from kg.draft import Draft, Statement
+from kg.draft import Draft, Snapshot, Statement
 from kg.errors import OntokeelError
 from kg.ontology import OK, Ontology, graph_from
 from kg.query_terms import iris_of_query
@@ -86,7 +86,7 @@ class Instances:
                 yield Remark(finding.result.focus.strip("<>"), "Warning", message)
 
     @cached_property
-    def _store(self) -> ox.Store:
+    def _store(self) -> Snapshot:
         store = ox.Store()
         entailed = (each for stated in self._statements for each in self._rulebook.entailed(stated))
         schema = (tuple(map(from_rdflib, triple)) for triple in self._ontology.graph)

@@ -15,10 +15,10 @@ from extractors.rules.phrases import Phrases
 from kg import names
 from kg.errors import OntokeelError
 from kg.ontology import OK
+from kg.places import Place, open_store
 from kg.saving import write_new
 from kg.schema import Schema
 from kg.scripts import language_of
-from kg.store import Store
 from ontokeel.authoring.dictionary import Passages, entry_of, term_iri
 from ontokeel.authoring.evidence import Quarantine, Reading, Tally, read_quarantine, read_with
 from ontokeel.authoring.turtle import Turtle
@@ -75,7 +75,7 @@ def learn_ontology(
     domain: str | Path,
     out: str | Path,
     *,
-    store: str | Path | None = None,
+    store: Place | None = None,
     model: str | Path | None = None,
     text_column: Sequence[str] = (),
     top: int = 200,
@@ -93,7 +93,7 @@ def learn_ontology(
         Quarantine(),
     )
     if store is not None:
-        with Store(Path(store)).snapshot() as snapshot:
+        with open_store(store).snapshot() as snapshot:
             quarantine = read_quarantine(snapshot, schema)
     mined = mine_terms(passages.texts)[:top]
     kind = "hybrid" if model or bundled_models(schema.ontology) else "rules"

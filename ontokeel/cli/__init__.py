@@ -21,8 +21,9 @@ from ontokeel.cli import (
     validating,
     writing,
 )
+from ontokeel.cli.options import with_server_options
 from ontokeel.cli.output import Messages, say
-from ontokeel.cli.settings import find_settings
+from ontokeel.cli.settings import STORE_KEYS, find_settings
 
 app = typer.Typer(
     name="ontokeel",
@@ -40,13 +41,13 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     converting.convert,
 )
 for _command in _COMMANDS:
-    app.command()(_command)
+    app.command()(with_server_options(_command))
 _ontology = typer.Typer(help="Work on an OWL file.", no_args_is_help=True, rich_markup_mode=None)
 for _command in (
     *(authoring.new, authoring.check, authoring.diff, authoring.terms),
     *(authoring.learn, authoring.shapes, authoring.docs),
 ):
-    _ontology.command()(_command)
+    _ontology.command()(with_server_options(_command))
 app.add_typer(_ontology, name="ontology")
 _review = typer.Typer(
     help="Decide on facts and entities.", no_args_is_help=True, rich_markup_mode=None
@@ -57,7 +58,7 @@ _REVIEWING: tuple[Callable[..., None], ...] = (
     *(reviewing.undo, reviewing.log, reviewing.export),
 )
 for _command in _REVIEWING:
-    _review.command()(_command)
+    _review.command()(with_server_options(_command))
 app.add_typer(_review, name="review")
 _reuse = typer.Typer(
     help="Findings of past reports for a new incident.", no_args_is_help=True, rich_markup_mode=None
@@ -67,7 +68,7 @@ _REUSING: tuple[Callable[..., None], ...] = (
     *(reusing.cooccurrences, reusing.alignments, reusing.train),
 )
 for _command in _REUSING:
-    _reuse.command()(_command)
+    _reuse.command()(with_server_options(_command))
 app.add_typer(_reuse, name="reuse")
 
 
@@ -96,12 +97,15 @@ def _start(
     context.default_map = {command.__name__: defaults for command in _COMMANDS}
     # These two settings are about extraction runs, whose report a validation must not replace.
     context.default_map["validate"] = defaults | {"report": None, "baseline": None}
-    own = {key: defaults[key] for key in ("domain", "model") if key in defaults}
-    context.default_map["ontology"] = {"learn": own}
+
+    def only(*keys: str) -> dict[str, object]:
+        return {key: defaults[key] for key in (*keys, *STORE_KEYS) if key in defaults}
+
+    learning = only("domain", "model") | {"store": None}
+    context.default_map["ontology"] = {"learn": learning, "diff": only() | {"store": None}}
     context.default_map["review"] = {command.__name__: defaults for command in _REVIEWING}
-    own = {key: defaults[key] for key in ("store",) if key in defaults}
-    context.default_map["reuse"] = {command.__name__: own for command in _REUSING}
-    context.default_map["reuse"]["index"] = {k: defaults[k] for k in ("store", "report") if own}
+    context.default_map["reuse"] = {command.__name__: only() for command in _REUSING}
+    context.default_map["reuse"]["index"] = only("report")
 
 
 def main() -> None:

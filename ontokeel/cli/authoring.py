@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Exit, Option
 
+from kg.places import Place
 from ontokeel.cli import options
 from ontokeel.cli.options import Form
 from ontokeel.cli.output import MOST_SHOWN, one_line, print_json, print_table, say
@@ -20,7 +21,8 @@ _File = Annotated[str, Argument(metavar="FILE", help="An OWL file, or a bundled 
 _Documents = Annotated[list[Path], Argument(help="Documents, or folders of them.")]
 _Top = Annotated[int, Option(min=1, metavar="N", help="How many of the best terms to take.")]
 _StoreIfAny = Annotated[
-    str | None, Option(metavar="FOLDER", help="The store. By default the usual one, if it exists.")
+    str | None,
+    Option(metavar="FOLDER|URL", help="The store. By default the usual one, if it exists."),
 ]
 
 
@@ -89,7 +91,7 @@ def diff(
 
     models = model or context.obj.defaults.get("model", ())
     done = diff_ontologies(
-        old, new, store=store or _usual_store(context), queries=queries or (), models=models
+        old, new, store=_store_if_any(store, context), queries=queries or (), models=models
     )
     if form is Form.json:
         print_json(done.to_json())
@@ -155,12 +157,11 @@ def learn(
     """One round of the cyclic method: propose terms, subclasses and relations."""
     from ontokeel.authoring.learning import learn_ontology
 
-    store = store or _usual_store(context)
     done = learn_ontology(
         paths,
         domain,
         out,
-        store=store,
+        store=_store_if_any(store, context),
         model=model,
         text_column=text_column or (),
         top=top,
@@ -221,11 +222,12 @@ def docs(
         sys.stdout.write(page)
 
 
-def _usual_store(context: Context) -> str | None:
-    from kg.store import is_store
+def _store_if_any(given: str | None, context: Context) -> Place | None:
+    from kg.folder_store import is_store
 
     usual: str = context.obj.defaults.get("store", options.DEFAULT_STORE)
-    return usual if is_store(Path(usual)) else None
+    is_there = given or "://" in usual or is_store(Path(usual))
+    return options.place_of(given or usual, context) if is_there else None
 
 
 def _said(skipped: Sequence["Skipped"]) -> bool:

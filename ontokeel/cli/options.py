@@ -1,10 +1,15 @@
 """The options that several commands share."""
 
+import inspect
+from collections.abc import Callable
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
+
+from kg.places import Place, Server
 
 if TYPE_CHECKING:
     from ontokeel.graph import KnowledgeGraph
@@ -18,7 +23,9 @@ class Form(StrEnum):
 Format = Annotated[
     Form, Option("--format", case_sensitive=False, help="A table for people, or JSON.")
 ]
-Store = Annotated[str, Option(metavar="FOLDER", help="The store's folder.")]
+Store = Annotated[
+    str, Option(metavar="FOLDER|URL", help="The store's folder, or its SPARQL server.")
+]
 Domain = Annotated[str, Option(metavar="NAME|FILE", help="A bundled domain, or an OWL file.")]
 OptionalDomain = Annotated[
     str | None, Option("--domain", metavar="NAME|FILE", help="A bundled domain, or an OWL file.")
@@ -63,11 +70,52 @@ Prune = Annotated[
     bool, Option("--prune", help="Take out the documents that are gone from the folders.")
 ]
 
+_SERVER = "ontokeel.server"
+_SERVER_OPTIONS: dict[str, tuple[Any, Any]] = {
+    "query_path": (
+        Annotated[str, Option(metavar="PATH", help="Where under --store URL queries go.")],
+        Server.query_path,
+    ),
+    "update_path": (
+        Annotated[str, Option(metavar="PATH", help="Where under --store URL updates go.")],
+        Server.update_path,
+    ),
+    "store_timeout": (
+        Annotated[float, Option(metavar="SECONDS", min=0.1, help="How long to wait for a server.")],
+        Server.timeout,
+    ),
+}
+
 DEFAULT_STORE = "ontokeel-store"
 DEFAULT_REPORT = Path("ontokeel-report")
+
+
+def place_of(store: str, context: Context) -> Place:
+    return Server(store, **context.meta.get(_SERVER, {})) if "://" in store else store
+
+
+def with_server_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Whatever takes `--store` also takes the options of a server."""
+    signature = inspect.signature(command)
+    if "store" not in signature.parameters:
+        return command
+
+    @wraps(command)
+    def extended(context: Context, **given: Any) -> None:
+        own = {name: given.pop(name) for name in _SERVER_OPTIONS}
+        context.meta[_SERVER] = {name.removeprefix("store_"): own[name] for name in own}
+        command(context, **given)
+
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+        for name, (kind, default) in _SERVER_OPTIONS.items()
+    ]
+    whole = signature.replace(parameters=[*signature.parameters.values(), *added])
+    vars(extended)["__signature__"] = whole
+    return extended
 
 
 def graph_at(store: str, context: Context) -> "KnowledgeGraph":
     from ontokeel.graph import KnowledgeGraph
 
-    return KnowledgeGraph(store, root=context.obj.root)
+    return KnowledgeGraph(place_of(store, context), root=context.obj.root)

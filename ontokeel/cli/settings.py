@@ -8,11 +8,12 @@ from typing import Any
 from kg.errors import OntokeelError, did_you_mean
 
 _FILE = "ontokeel.toml"
+STORE_KEYS = ("store", "query_path", "update_path", "store_timeout")
 _PATHS = ("store", "model", "report", "baseline", "shapes")
 _NAMES_OR_PATHS = ("domain", "encoder")
-_WORDS = ("scope", "extractor", "pdf_reader", "lang", "date_order")
+_WORDS = ("scope", "extractor", "pdf_reader", "lang", "date_order", "scheduler", *STORE_KEYS[1:3])
 _LISTS = ("text_column", "column")
-_NUMBERS = ("min_confidence", "max_quarantined")
+_NUMBERS = ("min_confidence", "max_quarantined", "workers", "store_timeout")
 _KEYS = (*_PATHS, *_NAMES_OR_PATHS, *_WORDS, *_LISTS, *_NUMBERS)
 
 

@@ -65,6 +65,12 @@ def extract(
     baseline: options.Baseline = None,
     prune: options.Prune = False,
     report: options.ReportFolder = DEFAULT_REPORT,
+    workers: Annotated[
+        int, Option(metavar="N", help="Extract in so many processes, a document in each.")
+    ] = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Extract on this Dask scheduler's workers.")
+    ] = None,
     form: options.Format = Form.table,
 ) -> None:
     """Read documents, extract their facts, validate and store them."""
@@ -87,6 +93,8 @@ def extract(
             baseline=baseline,
             prune=prune,
             report=report,
+            workers=workers,
+            scheduler=scheduler,
             progress=progress,
         )
     conclude(outcome, report, form)
@@ -150,6 +158,8 @@ def conclude(report: "Report", folder: Path, form: Form) -> None:
         print_json(summary)
     elif report.exit_code < 2:
         _print_report(report, folder)
+    if report.unchanged:
+        say(f"Unchanged, and not read again: {report.unchanged:,} document(s).")
     for message in [*report.notes, *(f"skipped {each}" for each in report.skipped[:MOST_SHOWN])]:
         say(message)
     if summary["failures"]:

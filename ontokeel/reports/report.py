@@ -11,6 +11,8 @@ from ontokeel.reports.verdict import Check, Verdict, finding_json
 @dataclass(frozen=True, kw_only=True)
 class Report(Verdict):
     documents: int = 0
+    unchanged: int = 0
+    """How many of those were not read again. No form of the report tells."""
     pages: int = 0
     sentences: int = 0
     outcome: Outcome = field(default_factory=Outcome)

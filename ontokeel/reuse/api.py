@@ -7,17 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pyoxigraph as ox
-
 from extractors.reuse.alignment import Alignment, strongest
 from extractors.reuse.cooccurrence import Cooccurrence, cooccurrences
 from extractors.reuse.embedding import Vectors
 from extractors.reuse.keyphrases import BUNDLED, Keyphrase, KeyphraseModel
 from extractors.reuse.ranking import METHODS, Method
 from extractors.reuse.words import stems_of
+from kg.draft import Snapshot
 from kg.errors import OntokeelError
 from kg.store import Standing, Store
-from ontokeel.inputs import Paths, find_files, listed, may_be_document
+from ontokeel.inputs import Documents, Paths, find_files, listed, may_be_document
 from ontokeel.reuse.evaluation import Evaluation, evaluate, folds_of
 from ontokeel.reuse.inputs import check_description, read_keyphrased, read_problems
 from ontokeel.reuse.library import Library
@@ -26,7 +25,7 @@ from ontokeel.reuse.suggestions import Suggestion, from_candidates, from_library
 
 # What only indexing needs is imported there, so that a suggestion starts at once.
 if TYPE_CHECKING:
-    from ontokeel.extraction import Progress
+    from ontokeel.harvest import Progress
     from ontokeel.reports.report import Report
 
 _TOP = 10
@@ -37,11 +36,11 @@ class Reuse:
 
     def __init__(self, store: Store, root: Path) -> None:
         self._store, self._root = store, root
-        self._standing: Standing[Library] = Standing(store)
+        self._standing = Standing(store, self._opened)
 
     def index(
         self,
-        paths: Paths,
+        paths: Documents,
         *,
         domain: str | Path = "reports",
         keyphrase_model: str | Path | None = None,
@@ -61,7 +60,7 @@ class Reuse:
 
         with reporting_failure(Report, report):
             run = Run(self._store, self._root, domain, Gating(None, 0, None, report))
-            files = run.find(listed(paths), may_be_document, prune)
+            files = run.find(paths, may_be_document, prune)
             model = KeyphraseModel.read(Path(keyphrase_model or BUNDLED))
             harvest = harvest_reports(
                 files, Headings(run.schema), model, lambda what, share: progress(what, share / 4)
@@ -157,15 +156,14 @@ class Reuse:
     @contextmanager
     def _library(self) -> Iterator[Library]:
         if not self._store.exists():
-            raise OntokeelError(f"{self._store.folder}: there is no store here. {EMPTY}")
+            raise OntokeelError(f"{self._store}: there is no store here. {EMPTY}")
         # Read before the snapshot is taken, so that the file is at worst thought older than it is.
-        generation = self._store.must_exist()
-
-        def opened(snapshot: ox.Store) -> Library:
-            return Library(snapshot, self._store.folder, generation, self._vectors)
-
-        with self._standing.of(opened) as library:
+        self._state = self._store.must_exist()
+        with self._standing.alone() as library:
             yield library
+
+    def _opened(self, snapshot: Snapshot) -> Library:
+        return Library(snapshot, self._store.workspace(), self._state, self._vectors)
 
 
 def train_keyphrases(path: str | Path, out: str | Path) -> KeyphraseModel:

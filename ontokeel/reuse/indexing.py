@@ -10,7 +10,7 @@ from extractors.reuse.proposals import source_of
 from extractors.reuse.reading import PastReport, read_reports
 from kg.errors import OntokeelError
 from kg.schema import Schema
-from ontokeel.extraction import Harvest, Progress
+from ontokeel.harvest import Harvest, Progress
 from ontokeel.reports.verdict import Skipped
 from ontokeel.reuse.shelf import case_of
 

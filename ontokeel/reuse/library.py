@@ -10,13 +10,13 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
-import pyoxigraph as ox
 
 from extractors.reading.kinds import kind_of
 from extractors.reuse.bags import Vector
 from extractors.reuse.embedding import Vectors, key_of
 from extractors.reuse.memory import Memory
 from extractors.reuse.ranking import Ranker
+from kg.draft import Snapshot
 from kg.errors import OntokeelError, did_you_mean
 from kg.saving import replacing
 from ontokeel.reuse.shelf import cases_of, shelved_reports
@@ -27,7 +27,7 @@ _FORMAT = 1
 
 
 class Library:
-    def __init__(self, store: ox.Store, folder: Path, generation: int, vectors: Vectors) -> None:
+    def __init__(self, store: Snapshot, folder: Path, state: str, vectors: Vectors) -> None:
         self.store, self.vectors = store, vectors
         maker = [_FORMAT, asdict(vectors.card)]
         arrays = _read(folder / _FILE)
@@ -35,10 +35,10 @@ class Library:
         if header.get("maker") == maker:
             kept = (*arrays["problem_vectors"], *arrays["finding_vectors"])
             vectors.known.update(zip(arrays["keys"].tolist(), kept, strict=True))
-        if header.get("maker") == maker and header["generation"] == generation:
+        if header.get("maker") == maker and header["state"] == state:
             self.memory = Memory.from_arrays(arrays)
         else:
-            header = self._learn(folder / _FILE, {"maker": maker, "generation": generation})
+            header = self._learn(folder / _FILE, {"maker": maker, "state": state})
         self.ids: list[str] = header["ids"]
         self.report_iris: list[str] = header["reports"]
         self.finding_iris: list[str] = header["findings"]
@@ -72,8 +72,10 @@ class Library:
             "keys": np.array(list(map(key_of, texts))),
         }
         # A store that cannot be written to is learnt anew by each process.
-        with suppress(OntokeelError), replacing(path) as draft:
-            np.savez(draft, **arrays)
+        with suppress(OntokeelError, OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as draft:
+                np.savez(draft, **arrays)
         return header
 
 

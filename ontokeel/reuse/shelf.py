@@ -9,6 +9,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from extractors.reuse.memory import Case
+from kg.draft import Snapshot
 from kg.errors import OntokeelError
 from kg.sparql import query_in, run_query
 from kg.vocabulary import PREFIXES
@@ -29,7 +30,7 @@ class Shelved:
     """Their texts by their IRIs. Safety actions count only where there is nothing else."""
 
 
-def shelved_reports(store: ox.Store) -> list[Shelved]:
+def shelved_reports(store: Snapshot) -> list[Shelved]:
     """Those that have both sides, in the order of their ids."""
     ids, sections, findings = {}, defaultdict(list), defaultdict(list)
     for report, name, place, text, is_summary in _rows(store, "problems"):
@@ -52,13 +53,13 @@ def shelved_reports(store: ox.Store) -> list[Shelved]:
     return reports
 
 
-def keyphrases_of(store: ox.Store, report: str) -> list[tuple[str, float]]:
+def keyphrases_of(store: Snapshot, report: str) -> list[tuple[str, float]]:
     """The likeliest first."""
     rows = _rows(store, "keyphrases", report=ox.NamedNode(report))
     return [(text, float(confidence)) for _, text, confidence in rows]
 
 
-def cases_of(store: ox.Store, reports: Sequence[Shelved]) -> list[Case]:
+def cases_of(store: Snapshot, reports: Sequence[Shelved]) -> list[Case]:
     def keyphrases(report: Shelved) -> list[str]:
         return [text for text, _ in keyphrases_of(store, report.iri)]
 
@@ -78,6 +79,6 @@ def case_of(
     return Case(summary, "\n".join([summary, *short, *condensed]), findings)
 
 
-def _rows(store: ox.Store, name: str, **bindings: ox.NamedNode) -> list[list[str]]:
+def _rows(store: Snapshot, name: str, **bindings: ox.NamedNode) -> list[list[str]]:
     solutions: Any = run_query(store, query_in(__package__, name), _PREFIXES, bindings)
     return [[term.value for term in row] for row in solutions]

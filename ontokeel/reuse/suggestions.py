@@ -11,7 +11,7 @@ import pyoxigraph as ox
 from extractors.reuse.bags import Vector, best
 from extractors.reuse.lexical import Lead
 from extractors.reuse.ranking import Method, Ranker
-from kg.draft import Draft
+from kg.draft import Draft, Snapshot
 from kg.facts import Evidence
 from kg.listing import Listing
 from kg.vocabulary import RDF
@@ -81,7 +81,7 @@ def _distinct(
             yield at, score, alike
 
 
-def _evidence(store: ox.Store, finding: str) -> Evidence:
+def _evidence(store: Snapshot, finding: str) -> Evidence:
     draft = Draft(store)
     [fact, *_] = draft.subjects(RDF.object, ox.NamedNode(finding))
     return Listing(draft).fact(fact).evidence[0]

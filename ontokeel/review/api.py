@@ -8,13 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import pyoxigraph as ox
-
 from extractors.formats import FORMS, Losses, form_named
 from kg import names
 from kg.annotations import Annotation, annotation_of, stored_annotations, write_annotation
 from kg.decisions import Decision, decision_at, last_number, stored_decisions
-from kg.draft import Draft
+from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError
 from kg.facts import Fact
 from kg.listing import Listing
@@ -103,7 +101,7 @@ class Review:
         """Take back a decision: by default the reviewer's last. The log keeps it, as undone."""
         name = _reviewer(reviewer)
 
-        def edit(base: ox.Store | None) -> tuple[Draft, Reviewed]:
+        def edit(base: Snapshot | None) -> tuple[Draft, Reviewed]:
             undone = replace(_in_force(Draft(base), number, name), undone_by=name, undone_at=_now())
             draft, _, displaced = decide(base, [undone])
             return draft, Reviewed([undone], [], displaced)
@@ -123,7 +121,7 @@ class Review:
         """Keep a line of labelled text for training. The graph stays as it is."""
         signed = {"reviewer": _reviewer(reviewer), "time": _now()}
 
-        def edit(base: ox.Store | None) -> tuple[Draft, None]:
+        def edit(base: Snapshot | None) -> tuple[Draft, None]:
             bench = Bench(base)
             write_annotation(bench.draft, lessons.checked(labelled, bench.schema(domain)) | signed)
             return bench.draft, None
@@ -167,7 +165,7 @@ class Review:
     ) -> Reviewed:
         name = _reviewer(reviewer)
 
-        def edit(base: ox.Store | None) -> tuple[Draft, Reviewed]:
+        def edit(base: Snapshot | None) -> tuple[Draft, Reviewed]:
             bench, time = Bench(base), _now()
             wanted, first = made(bench), last_number(bench.draft) + 1
             refused: list[Fact] = []

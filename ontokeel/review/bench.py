@@ -10,7 +10,7 @@ from rdflib import URIRef
 from kg import names, sources
 from kg.decisions import Decision
 from kg.domains import stored_domains
-from kg.draft import Draft
+from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError, did_you_mean
 from kg.facts import End, Evidence, Named, Proposal
 from kg.ledger import Ledger
@@ -36,7 +36,7 @@ class Wording:
 class Bench:
     """One state of a store, as a reviewer sees it."""
 
-    def __init__(self, store: ox.Store | None) -> None:
+    def __init__(self, store: Snapshot | None) -> None:
         self.store, self.draft = store, Draft(store)
         self.rulebook = rulebook_of(stored_domains(self.draft))
         self.ledger, self.listing = Ledger(self.draft, self.rulebook), Listing(self.draft)

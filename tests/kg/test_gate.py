@@ -1,7 +1,9 @@
 import pytest
 
 from ontokeel import OntokeelError
+from tests.conftest import on_both_stores
 
+pytestmark = on_both_stores
 PARTS = ":a a fc:Equipment . :b a fc:Equipment . :c a fc:Equipment . "
 
 

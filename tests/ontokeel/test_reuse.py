@@ -80,7 +80,8 @@ def test_indexing_again_changes_nothing(library):
 
 def test_a_damaged_file_of_what_was_learnt_is_made_anew(library):
     before, store = library.graph.reuse.suggest(ICE), library.folder / "ontokeel-store"
-    (store / "reuse.npz").write_bytes((store / "reuse.npz").read_bytes()[:999])
+    [learnt] = store.rglob("reuse.npz")
+    learnt.write_bytes(learnt.read_bytes()[:999])
     assert KnowledgeGraph(store).reuse.suggest(ICE) == before
 
 

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ontokeel import KnowledgeGraph, OntokeelError
-from tests.conftest import ROOT
+from tests.conftest import ROOT, on_both_stores
 
+pytestmark = on_both_stores
 DRIVES = "The hydraulic actuator drives the rudder."
 BOTH = f"{DRIVES} The trim motor drives the screwjack."
 FACT = "hydraulic actuator drive rudder"
@@ -214,7 +215,7 @@ def test_reviewers_at_once_lose_no_decision(project):
     ids = [fact.id for fact in project.graph.facts()]
 
     def reject(fact):
-        KnowledgeGraph(project.folder / "ontokeel-store").review.reject(fact, reviewer=fact)
+        KnowledgeGraph(project.store).review.reject(fact, reviewer=fact)
 
     with ThreadPoolExecutor(4) as reviewers:
         list(reviewers.map(reject, ids))

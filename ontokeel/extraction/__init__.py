@@ -1,0 +1,1 @@
+"""From files to proposed facts, in this process or in many. Nothing here changes a store."""
