@@ -14,7 +14,7 @@ from kg.vocabulary import OK, RDF, XSD, derived
 
 _UNCERTAIN = "The extractor is uncertain: the confidence is too low, or the wording unclear."
 
-Rank = tuple[bool, float, int, str]
+Rank = tuple[int, float, int, str]
 
 
 def fact_node(statement: Statement) -> ox.NamedNode:
@@ -79,7 +79,7 @@ class Candidate:
         """Lower is better. A decision outranks any support, and an earlier one a later."""
         decided = verdict[0] if (verdict := self.verdict) else inf
         return (
-            "is_basic" not in self.record,
+            -self.record.get("precedence", 0),
             decided,
             -self.record.get("support", 0),
             self.node.value,
@@ -94,10 +94,10 @@ class Candidate:
     def results(self) -> list[Result]:
         return [Result(*fields) for fields in self.record.get("results", ())]
 
-    def create(self, statement: Statement, is_basic: bool) -> None:
-        """A basic fact outranks all others, which are checked against it."""
+    def create(self, statement: Statement, precedence: int) -> None:
+        """A fact outranks all of a lower precedence, which are checked against it."""
         self.record["statement"] = _fields(statement)
-        self.record.update({"is_basic": True} if is_basic else {})
+        self.record.update({"precedence": precedence} if precedence else {})
         self.draft.add(self.node, RDF.type, OK.Fact)
         for role, term in zip((RDF.subject, RDF.predicate, RDF.object), statement, strict=True):
             self.draft.add(self.node, role, term)

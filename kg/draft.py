@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, Protocol
 
 import pyoxigraph as ox
@@ -37,8 +38,15 @@ class Draft:
     def __init__(self, base: Snapshot | None = None) -> None:
         """With no base, the draft is a whole new store."""
         self.base = base
-        self._added, self._removed = ox.Store(), ox.Store()
         self._records: dict[ox.NamedNode, tuple[str, Record]] = {}
+
+    @cached_property
+    def _added(self) -> ox.Store:
+        return ox.Store()
+
+    @cached_property
+    def _removed(self) -> ox.Store:
+        return ox.Store()
 
     def add(self, subject: Any, predicate: Any, value: Any, graph: GraphName = DEFAULT) -> None:
         self._added.add(ox.Quad(subject, predicate, value, graph))
@@ -52,6 +60,13 @@ class Draft:
 
     def match(
         self, subject: Any, predicate: Any, value: Any, graph: GraphName = DEFAULT
+    ) -> Iterator[ox.Quad]:
+        if "_added" not in vars(self) and self.base is not None:
+            return self.base.quads_for_pattern(subject, predicate, value, graph)
+        return self._overlaid(subject, predicate, value, graph)
+
+    def _overlaid(
+        self, subject: Any, predicate: Any, value: Any, graph: GraphName
     ) -> Iterator[ox.Quad]:
         yield from self._added.quads_for_pattern(subject, predicate, value, graph)
         if self.base is not None:
@@ -72,6 +87,12 @@ class Draft:
             text = stored[0].value if stored else "{}"
             self._records[node] = text, json.loads(text)
         return self._records[node][1]
+
+    def read(self, node: ox.NamedNode) -> Record:
+        """A record only to look at, which the draft does not keep in memory."""
+        if node in self._records:
+            return self._records[node][1]
+        return next((json.loads(x.value) for x in self.objects(node, PRIVATE.record, LEDGER)), {})
 
     def changes(self) -> tuple[ox.Store, ox.Store]:
         """The quads to remove, and those to add after that."""

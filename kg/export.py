@@ -7,11 +7,11 @@ import pyoxigraph as ox
 
 from kg.domains import prefixes_of
 from kg.draft import Draft, Snapshot
-from kg.errors import OntokeelError
 from kg.literals import is_rewritten, written_literals
 from kg.saving import replacing
 from kg.vocabulary import is_record
 
+NEO4J_FORMS = ("cypher", "neo4j-csv", "neo4j")
 RDF_FORMS = {
     "turtle": ox.RdfFormat.TURTLE,
     "nquads": ox.RdfFormat.N_QUADS,
@@ -20,8 +20,6 @@ RDF_FORMS = {
 
 
 def export_rdf(store: Snapshot, form: str, path: Path) -> None:
-    if form not in RDF_FORMS:
-        raise OntokeelError(f"{form}: there is no such form. Choose {', '.join(RDF_FORMS)}.")
     draft = Draft(store)
     prefixes = {name: iri for name, iri in prefixes_of(draft).items() if name}
     with replacing(path) as partial, partial.open("wb") as file:

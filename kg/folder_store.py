@@ -34,6 +34,10 @@ class FolderStore(Store):
     def __str__(self) -> str:
         return str(self.folder)
 
+    @property
+    def name(self) -> str:
+        return self.folder.resolve().name
+
     def state(self) -> str | None:
         """Also differs if the store was deleted and made anew."""
         manifest = self._manifest()

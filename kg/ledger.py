@@ -168,7 +168,7 @@ class Ledger:
         statement = self._rulebook.canonical(statement)
         fact = Candidate.at(self._draft, fact_node(statement))
         if not fact.exists:
-            fact.create(statement, self._rulebook.is_basic(predicate))
+            fact.create(statement, self._rulebook.precedence(predicate))
         link(fact.node, OK.evidence, node)
         tally(fact.record, "evidence", change)
         tally(fact.record, "support", change * _weight(proposal))

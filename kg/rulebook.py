@@ -27,6 +27,8 @@ _ALWAYS_DECLARED = (
     *(rdflib.RDF.type, RDFS.label, RDFS.comment, RDFS.seeAlso),
     *(SKOS.prefLabel, SKOS.altLabel, SKOS.definition, SKOS.note),
     *(OK.unitOf, OK.scope, OK.shortForm),
+    # An export has these, entailed by the terms of a domain.
+    *(OK.Case, OK.inCase, OK.kind, OK.modality, OK.position),
 )
 
 
@@ -62,6 +64,11 @@ class Rulebook:
         """By the locations of their ontologies, as the store remembers them."""
         return {domain.location: schema_of(domain) for domain in self._domains}
 
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """All that the accepted graph may use, apart from the headings of columns."""
+        return self._declared | set(map(str, declared_in(self.axioms.graph)))
+
     def entailed(self, statement: Statement) -> Iterator[Statement]:
         """The statement, and its superclass, super-property, symmetric and inverse triples."""
         subject, predicate, value = statement
@@ -93,11 +100,11 @@ class Rulebook:
         ]
         return min(wordings, key=lambda wording: wording[0].value)
 
-    def is_basic(self, predicate: ox.NamedNode) -> bool:
-        """Whether it gives a class or a modality. A ban must not give way to a duty."""
-        return predicate == RDF.type or (ox.NamedNode(OK.modality), False) in self._implied(
-            predicate
-        )
+    def precedence(self, predicate: ox.NamedNode) -> int:
+        """Classes come first, and then modalities, since a ban must not give way to a duty."""
+        if predicate == RDF.type:
+            return 2
+        return int((ox.NamedNode(OK.modality), False) in self._implied(predicate))
 
     def uncheckable(self, statement: Statement) -> list[Result]:
         """No shape knows an undeclared term or a malformed value, and unchecked is not passed."""

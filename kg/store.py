@@ -37,6 +37,11 @@ class Store(ABC):
     def workspace(self) -> Path:
         """A folder on this machine for what goes with the store and is no part of its graph."""
 
+    @property
+    def name(self) -> str:
+        """The same from wherever it is reached."""
+        return str(self)
+
     def exists(self) -> bool:
         return self.state() is not None
 

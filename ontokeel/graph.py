@@ -12,7 +12,7 @@ import pyoxigraph as ox
 from kg.domains import prefixes_of, saved_queries
 from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError, did_you_mean
-from kg.export import export_rdf
+from kg.export import NEO4J_FORMS, RDF_FORMS, export_rdf
 from kg.facts import STATUSES, Fact, Status
 from kg.folder_store import FolderStore
 from kg.listing import Listing
@@ -259,15 +259,54 @@ class KnowledgeGraph:
 
         return Reuse(self.store, self.root)
 
-    def export(self, path: str | Path, to: str = "turtle") -> None:
-        """Write the graph with its facts and evidence as `turtle`, `nquads` or `jsonld`."""
-        if (
-            isinstance(self.store, FolderStore)
-            and self.store.folder.resolve() in Path(path).resolve().parents
-        ):
-            raise OntokeelError(f"{path}: this lies inside the store. Export to another place.")
+    def export(
+        self,
+        target: str | Path,
+        to: str = "turtle",
+        *,
+        vocabulary: str | None = None,
+        mapping: str | Path | None = None,
+        database: str | None = None,
+        name: str | None = None,
+    ) -> dict[str, int]:
+        """Write the graph with its evidence as `turtle`, `nquads` or `jsonld`, or for Neo4j.
+
+        For that, `to` is `cypher`, `neo4j-csv` with a folder, or `neo4j` with a Bolt URL, and the
+        counts of nodes and relationships come back.
+        """
+        if (to := to.lower()) not in (forms := (*RDF_FORMS, *NEO4J_FORMS)):
+            raise OntokeelError(f"{to}: there is no such form. Choose {', '.join(forms)}.")
+        if to != "neo4j":
+            self._check_outside(Path(target))
         with self.store.snapshot() as snapshot:
-            export_rdf(snapshot, to, Path(path))
+            if to in RDF_FORMS:
+                export_rdf(snapshot, to, Path(target))
+                return {}
+
+            from kg.neo4j.export import Neo4jOptions, export_neo4j
+
+            options = Neo4jOptions(name or self.store.name, vocabulary, mapping, database)
+            return export_neo4j(snapshot, to, str(target), options)
+
+    def backup(self, path: str | Path) -> None:
+        """Write all that the store holds as N-Quads, while readers and writers go on."""
+        from kg.backup import write_backup
+
+        self._check_outside(Path(path))
+        with self.store.snapshot() as snapshot:
+            write_backup(snapshot, Path(path))
+
+    def restore(self, path: str | Path) -> None:
+        """Make this store, which must be new, from a backup."""
+        from kg.backup import restore_backup
+
+        restore_backup(Path(path), self.store)
+
+    def _check_outside(self, path: Path) -> None:
+        if isinstance(self.store, FolderStore) and path.resolve().is_relative_to(
+            self.store.folder.resolve()
+        ):
+            raise OntokeelError(f"{path}: this lies inside the store. Write to another place.")
 
 
 def _desk_of(snapshot: Snapshot) -> "Desk":

@@ -14,6 +14,7 @@ from ontokeel.cli import (
     asking,
     authoring,
     converting,
+    exporting,
     modelling,
     reading,
     reusing,
@@ -36,7 +37,8 @@ app = typer.Typer(
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(writing.extract, reading.facts, reading.query),
     *(asking.ask, asking.diagnose, asking.scenario),
-    *(validating.validate, writing.load, writing.remove, reading.export),
+    *(validating.validate, writing.load, writing.remove, exporting.export),
+    *(exporting.backup, exporting.restore),
     *(modelling.predict, modelling.evaluate, modelling.train),
     converting.convert,
 )

@@ -80,19 +80,6 @@ def query(
         print_table(answer.variables, (list(row.values()) for row in answer))
 
 
-def export(
-    context: Context,
-    out: Annotated[Path, Argument(help="The file to write.")],
-    to: Annotated[str, Option(metavar="turtle|nquads|jsonld", help="The RDF syntax.")],
-    store: options.Store = DEFAULT_STORE,
-    form: options.Format = Form.table,
-) -> None:
-    """Write the graph, with its facts and evidence, as RDF."""
-    graph_at(store, context).export(out, to)
-    if form is Form.json:
-        print_json({"path": str(out), "to": to})
-
-
 def _query_text(argument: str) -> str:
     if argument == "-":
         return sys.stdin.read()

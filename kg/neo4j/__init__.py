@@ -1,0 +1,1 @@
+"""The accepted graph for Neo4j, by the mapping of neosemantics."""

@@ -1,0 +1,2 @@
+MATCH (:Resource)-[r]->(:Resource) WHERE r._export = $name AND r._stamp <> $stamp
+DELETE r
