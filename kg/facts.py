@@ -219,6 +219,13 @@ class Result:
     query: str = ""
     """The SPARQL-based constraint that gave it."""
 
+    def message_in(self, language: str) -> str:
+        import pyoxigraph as ox
+
+        triples = f"[] a {self.messages} ." if self.messages else ""
+        texts: Any = (quad.object for quad in ox.parse(triples, ox.RdfFormat.TURTLE))
+        return next((each.value for each in texts if each.language == language), self.message)
+
     @property
     def is_violation(self) -> bool:
         return not self.severity.endswith(("#Warning>", "#Info>"))

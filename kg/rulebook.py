@@ -100,6 +100,10 @@ class Rulebook:
         ]
         return min(wordings, key=lambda wording: wording[0].value)
 
+    def is_preferred(self, predicate: ox.NamedNode) -> bool:
+        """Whether facts are worded by this property, and not by its inverse or its equal."""
+        return self._preferred(predicate)[0][0] == predicate
+
     def precedence(self, predicate: ox.NamedNode) -> int:
         """Classes come first, and then modalities, since a ban must not give way to a duty."""
         if predicate == RDF.type:

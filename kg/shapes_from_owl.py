@@ -16,11 +16,14 @@ from kg.imports import BASE
 from kg.ontology import OK
 from kg.owl import AT_LEAST, AT_MOST, EXACTLY, Axiom, axioms_of, disjuncts, expression
 from kg.schema import Axioms
+from kg.scripts import LANGUAGES
 from kg.value_constraints import Constraint, within
 from kg.vocabulary import derived, local_name
 
 GENERATED = f"{BASE}shapes/owl#"
 
+_Demands = Iterator[tuple[Constraint, str | tuple[str, str]]]
+"""Each with its message: in English, or also in Chinese."""
 _ENTAILING = (RDFS.subClassOf, OWL.equivalentClass, RDFS.subPropertyOf, OWL.equivalentProperty)
 
 
@@ -47,7 +50,9 @@ def generated_shapes(axioms: Axioms) -> list[GeneratedShape]:
             digest = local_name(derived("shape", axiom.key(axioms.graph), constraints).value)[-6:]
             iri = URIRef(f"{GENERATED}{local_name(str(axiom.subject))}-{digest}")
             kind = SH.PropertyShape if SH.path in parts else SH.NodeShape
-            whole = {RDF.type: kind, **parts, SH.message: Literal(message, "en")}
+            texts = zip(LANGUAGES, [message] if isinstance(message, str) else message, strict=False)
+            messages = tuple(Literal(text, language) for language, text in texts)
+            whole = {RDF.type: kind, **parts, SH.message: messages}
             shapes[iri] = GeneratedShape(iri, axiom, whole)
     return [shapes[iri] for iri in sorted(shapes)]
 
@@ -76,22 +81,24 @@ def _needs_no_shape(axiom: Axiom) -> bool:
     )
 
 
-def _shapes_of(axiom: Axiom, axioms: Axioms) -> Iterator[tuple[Constraint, str]]:
+def _shapes_of(axiom: Axiom, axioms: Axioms) -> _Demands:
     term, value, graph = axiom.subject, axiom.value, axioms.graph
     if not isinstance(term, URIRef):
         return
-    name = f"'{axioms.label(term)}'"
+    name, chinese = f"'{axioms.label(term)}'", f"“{axioms.label(term, 'zh')}”"
     its_values = {SH.targetSubjectsOf: term, SH.path: term}
     if axiom.predicate == RDFS.domain and (bound := within(value, graph)):
         demand = f"The subject of {name} must be {_words(axioms, value)}."
-        yield {SH.targetSubjectsOf: term, **bound}, demand
+        in_chinese = f"{chinese}的主语必须是{_chinese(axioms, value)}。"
+        yield {SH.targetSubjectsOf: term, **bound}, (demand, in_chinese)
     elif axiom.predicate == RDFS.range and (bound := within(value, graph)):
-        yield {**its_values, **bound}, f"The object of {name} must be {_words(axioms, value)}."
+        demand = f"The object of {name} must be {_words(axioms, value)}."
+        yield {**its_values, **bound}, (demand, f"{chinese}的宾语必须是{_chinese(axioms, value)}。")
     elif axiom.predicate == OWL.propertyDisjointWith and isinstance(value, URIRef):
         demand = f"{name} and '{axioms.label(value)}' never both hold."
         yield {**its_values, SH.disjoint: value}, demand
     elif axiom.predicate == RDF.type:
-        yield from _of_characteristic(term, value, name, graph)
+        yield from _of_characteristic(term, value, name, chinese, graph)
     elif axiom.predicate == OWL.disjointWith:
         yield from _of_disjointness(term, value, axioms)
     elif axiom.predicate == RDFS.subClassOf and isinstance(value, BNode):
@@ -101,19 +108,23 @@ def _shapes_of(axiom: Axiom, axioms: Axioms) -> Iterator[tuple[Constraint, str]]
             yield {SH.targetClass: term, **parts}, f"For anything {_words(axioms, term)}, {demand}."
 
 
-def _of_characteristic(
-    term: URIRef, kind: Node, name: str, graph: Graph
-) -> Iterator[tuple[Constraint, str]]:
+def _of_characteristic(term: URIRef, kind: Node, name: str, chinese: str, graph: Graph) -> _Demands:
     subjects, backwards = {SH.targetSubjectsOf: term}, {SH.path: {SH.inversePath: term}}
     its_values, one = {**subjects, SH.path: term}, {SH.maxCount: Literal(1)}
     has_range = any(within(bound, graph) for bound in graph.objects(term, RDFS.range))
     if kind == OWL.FunctionalProperty:
-        yield {**its_values, **one}, f"A subject has at most one value for {name}."
+        yield (
+            {**its_values, **one},
+            (f"A subject has at most one value for {name}.", f"每个主语的{chinese}至多有一个值。"),
+        )
     elif kind == OWL.InverseFunctionalProperty:
         parts = {SH.targetObjectsOf: term, **backwards, **one}
         yield parts, f"No two subjects share a value for {name}."
     elif kind == OWL.IrreflexiveProperty:
-        yield {**subjects, SH.disjoint: term}, f"{name} never joins an entity with itself."
+        yield (
+            {**subjects, SH.disjoint: term},
+            (f"{name} never joins an entity with itself.", f"{chinese}不能连接实体与其自身。"),
+        )
     elif kind == OWL.AsymmetricProperty:
         yield {**subjects, **backwards, SH.disjoint: term}, f"{name} never holds both ways."
     elif kind == OWL.ObjectProperty and not has_range:
@@ -124,10 +135,11 @@ def _of_characteristic(
         yield parts, f"The object of {name} must be a literal, not an entity."
 
 
-def _of_disjointness(one: URIRef, other: Node, axioms: Axioms) -> Iterator[tuple[Constraint, str]]:
+def _of_disjointness(one: URIRef, other: Node, axioms: Axioms) -> _Demands:
     if bound := within(other, axioms.graph):
         demand = f"Nothing is both {_words(axioms, one)} and {_words(axioms, other)}."
-        yield {SH.targetClass: one, SH["not"]: bound}, demand
+        in_chinese = f"任何实体都不能既是{_chinese(axioms, one)}又是{_chinese(axioms, other)}。"
+        yield {SH.targetClass: one, SH["not"]: bound}, (demand, in_chinese)
 
 
 def _of_restriction(restriction: Node, axioms: Axioms) -> Iterator[tuple[Constraint, str]]:
@@ -173,6 +185,11 @@ def _words(axioms: Axioms, bound: Node) -> str:
     return f"of the type {', '.join(others)} or {last}" if others else f"of the type {last}"
 
 
+def _chinese(axioms: Axioms, bound: Node) -> str:
+    kinds = disjuncts(bound, axioms.graph)
+    return "或".join(expression(k, axioms.graph, lambda t: axioms.label(t, "zh")) for k in kinds)
+
+
 def _written(value: Any, graph: Graph, node: Node | None = None) -> Node:
     if isinstance(value, Node):
         return value
@@ -181,5 +198,6 @@ def _written(value: Any, graph: Graph, node: Node | None = None) -> Node:
         return Collection(graph, BNode(), members).uri if members else RDF.nil
     node = node or BNode()
     for predicate, part in value.items():
-        graph.add((node, predicate, _written(part, graph)))
+        for each in part if isinstance(part, tuple) else [part]:
+            graph.add((node, predicate, _written(each, graph)))
     return node

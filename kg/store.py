@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 
 from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError
+from kg.vocabulary import PREFIXES, PRIVATE
 
 FORMAT = 1
 
@@ -41,6 +42,18 @@ class Store(ABC):
     def name(self) -> str:
         """The same from wherever it is reached."""
         return str(self)
+
+    def create(self) -> None:
+        """Make it, empty, unless it is there."""
+
+        def edit(base: Snapshot | None) -> tuple[Draft, None]:
+            draft = Draft(base)
+            if base is None:
+                draft.record(PRIVATE.prefixes).update(PREFIXES)
+            return draft, None
+
+        if not self.exists():
+            self.change(edit)
 
     def exists(self) -> bool:
         return self.state() is not None

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ontokeel.reports.validation import ValidationReport as ValidationReport
     from ontokeel.reuse.api import train_keyphrases as train_keyphrases
     from ontokeel.validating import validate as validate
+    from ontokeel.web.server import serve as serve
 
 # Imported on first use, so that `ontokeel query` does not wait for the extractor's libraries.
 _HOMES = {
@@ -48,6 +49,7 @@ _HOMES = {
     "ontology_shapes": "ontokeel.authoring.shaping",
     "predict": "ontokeel.models",
     "predict_file": "ontokeel.models",
+    "serve": "ontokeel.web.server",
     "train": "ontokeel.models",
     "train_keyphrases": "ontokeel.reuse.api",
     "validate": "ontokeel.validating",

@@ -25,11 +25,12 @@ class Answer:
     """In the SPARQL 1.1 JSON results format."""
 
     @staticmethod
-    def of(results: Results) -> "Answer":
+    def of(results: Results, buffer: io.BytesIO | None = None) -> "Answer":
+        buffer = buffer or io.BytesIO()
         try:
-            if isinstance(results, ox.QueryTriples):
-                results = _as_rows(results)
-            return Answer(json.loads(results.serialize(format=ox.QueryResultsFormat.JSON) or ""))
+            rows = _as_rows(results) if isinstance(results, ox.QueryTriples) else results
+            rows.serialize(buffer, ox.QueryResultsFormat.JSON)
+            return Answer(json.loads(buffer.getvalue()))
         except (OSError, RuntimeError) as error:
             raise OntokeelError(f"The query failed: {error}") from error
 
@@ -48,8 +49,14 @@ class Answer:
                 name: str(row[name]["value"]) if name in row else None for name in self.variables
             }
 
+    def __len__(self) -> int:
+        return len(self.content.get("results", {}).get("bindings", ()))
+
     def __bool__(self) -> bool:
-        return bool(self.boolean or self.content.get("results", {}).get("bindings"))
+        return bool(self.boolean or len(self))
+
+    def to_json(self) -> str:
+        return json.dumps(self.content, ensure_ascii=False)
 
     def to_csv(self) -> str:
         """Text that a spreadsheet would run as a formula gets an apostrophe before it."""

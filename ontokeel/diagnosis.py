@@ -74,7 +74,7 @@ def diagnose(desk: Desk, alarm: str, scope: str | None = None) -> Diagnosis:
     lookup = desk.lookup
     store, listing, prefixes, axioms = lookup.store, lookup.listing, lookup.prefixes, lookup.axioms
     rules = list(_rules(axioms))
-    if not rules and not lookup.steering.case_class:
+    if not can_diagnose(desk):
         raise OntokeelError(
             "The store's ontology has no ok:DiagnosisRule. Add one, and extract again."
         )
@@ -99,6 +99,10 @@ def diagnose(desk: Desk, alarm: str, scope: str | None = None) -> Diagnosis:
         suspects,
         desk.cases.like(alarm, names.scope(scope or "")),
     )
+
+
+def can_diagnose(desk: Desk) -> bool:
+    return any(_rules(desk.lookup.axioms)) or bool(desk.lookup.steering.case_class)
 
 
 def _rules(axioms: Axioms) -> Iterator[_Rule]:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from ontokeel.asking.replies import Reply
     from ontokeel.asking.scenarios import Scenario
     from ontokeel.diagnosis import Diagnosis
+    from ontokeel.exploring.api import Explorer
     from ontokeel.harvest import Progress
     from ontokeel.reports.report import Report
     from ontokeel.reports.validation import ValidationReport
@@ -228,6 +229,13 @@ class KnowledgeGraph:
         with self._desk.alone() as desk:
             return desk.ask(question)
 
+    def consult(self, text: str) -> "Reply | Diagnosis | Scenario":
+        """Take some words as a question, an alarm or a scenario, whichever they are."""
+        from ontokeel.consulting import consult
+
+        with self._desk.alone() as desk:
+            return consult(desk, text)
+
     def scenarios(self) -> dict[str, int]:
         """How many accepted facts each scenario has."""
         with self._desk.alone() as desk:
@@ -244,6 +252,13 @@ class KnowledgeGraph:
 
         with self._desk.alone() as desk:
             return doubtful_merges(desk.lookup, desk.entities)
+
+    @cached_property
+    def explore(self) -> "Explorer":
+        """Search, neighbours and the overview."""
+        from ontokeel.exploring.api import Explorer
+
+        return Explorer(self.store)
 
     @cached_property
     def review(self) -> "Review":

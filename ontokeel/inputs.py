@@ -55,6 +55,13 @@ def document_name(path: Path, root: Path) -> str:
     return unicodedata.normalize("NFC", os.fsencode(relative).decode(errors="backslashreplace"))
 
 
+def location_of(domain: str | Path, root: Path) -> str:
+    """How a store remembers where an ontology is."""
+    from kg.ontology import bundled_domains
+
+    return str(domain) if str(domain) in bundled_domains() else document_name(Path(domain), root)
+
+
 def is_under(name: str, folder: str) -> bool:
     """Whether a document lies in a folder, both given as document names."""
     if folder == ".":

@@ -7,14 +7,13 @@ from pathlib import Path
 from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Finding, Outcome
-from kg.ontology import bundled_domains
 from kg.rulebook import domain_of
 from kg.schema import Schema
 from kg.sources import document_names, origin_of
 from kg.store import Store
 from kg.update import update
 from ontokeel.harvest import Harvest
-from ontokeel.inputs import Documents, document_name, find_files, is_under, listed
+from ontokeel.inputs import Documents, document_name, find_files, is_under, listed, location_of
 from ontokeel.reports.report import Report
 from ontokeel.reports.verdict import Baseline, Skipped
 
@@ -40,8 +39,9 @@ class Run:
         self._is_new = not store.exists()
         self._baseline = Baseline.read(gating.baseline)
         self.schema = Schema.load(domain)
-        location = str(domain) if domain in bundled_domains() else document_name(Path(domain), root)
-        self.domain = domain_of(self.schema.ontology, gating.shapes or (), location)
+        self.domain = domain_of(
+            self.schema.ontology, gating.shapes or (), location_of(domain, root)
+        )
         self._keep_shapes = gating.shapes is None
         self._pruned_folders: list[str] = []
         self._are_named = False

@@ -10,6 +10,7 @@ _KINDS = {
         (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson"), "records"
     ),
 }
+ENDINGS = tuple(_KINDS)
 
 
 def kind_of(path: str | PurePath) -> str | None:

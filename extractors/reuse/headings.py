@@ -24,6 +24,10 @@ class Heading:
     is_numbered: bool
 
 
+def is_for_reports(axioms: Axioms) -> bool:
+    return (None, RPT.heading, None) in axioms.graph
+
+
 class Headings:
     def __init__(self, axioms: Axioms) -> None:
         self._axioms = axioms

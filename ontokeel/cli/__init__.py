@@ -19,6 +19,7 @@ from ontokeel.cli import (
     reading,
     reusing,
     reviewing,
+    serving,
     validating,
     writing,
 )
@@ -36,7 +37,7 @@ app = typer.Typer(
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(writing.extract, reading.facts, reading.query),
-    *(asking.ask, asking.diagnose, asking.scenario),
+    *(asking.ask, asking.diagnose, asking.scenario, serving.serve),
     *(validating.validate, writing.load, writing.remove, exporting.export),
     *(exporting.backup, exporting.restore),
     *(modelling.predict, modelling.evaluate, modelling.train),

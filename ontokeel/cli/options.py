@@ -58,6 +58,10 @@ Shapes = Annotated[
 ]
 ForgetShapes = Annotated[bool, Option("--forget-shapes", help="Drop the shapes of earlier runs.")]
 ReportFolder = Annotated[Path, Option(metavar="FOLDER", help="Where the report's five files go.")]
+MinConfidence = Annotated[
+    float | None,
+    Option(metavar="SHARE", help="Quarantine facts below this. By default, the model's own."),
+]
 MaxQuarantined = Annotated[
     float,
     Option(metavar="SHARE", help="Exit 1 when more than this share of the facts break a shape."),

@@ -54,13 +54,7 @@ def extract(
     pdf_reader: Annotated[
         str, Option(metavar="pdfium|pdfminer", help="The PDF library.")
     ] = "pdfium",
-    min_confidence: Annotated[
-        float | None,
-        Option(
-            metavar="SHARE",
-            help="Quarantine facts below this. By default, the model's own threshold.",
-        ),
-    ] = None,
+    min_confidence: options.MinConfidence = None,
     max_quarantined: options.MaxQuarantined = 0.05,
     baseline: options.Baseline = None,
     prune: options.Prune = False,
@@ -85,7 +79,7 @@ def extract(
             encoder=encoder,
             lang=lang,
             text_column=text_column or (),
-            columns=dict(map(_assignment, column or ())),
+            columns=dict(map(assignment, column or ())),
             date_order=date_order,
             pdf_reader=pdf_reader,
             min_confidence=min_confidence,
@@ -145,7 +139,7 @@ def remove(
     raise Exit(int(bool(removal.findings)))
 
 
-def _assignment(option: str) -> tuple[str, str]:
+def assignment(option: str) -> tuple[str, str]:
     name, _, heading = option.replace("＝", "=").partition("=")
     if not heading:
         raise OntokeelError(f"--column {option}: give it as NAME=HEADING, such as date=日期.")

@@ -6,9 +6,11 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg.candidates import Candidate
 from kg.facts import End, Fact, Named
+from kg.scripts import LANGUAGES
 from kg.sparql import query_in, run_query
-from kg.vocabulary import PREFIXES, local_name
+from kg.vocabulary import PREFIXES
 from ontokeel.review.bench import Bench
 from ontokeel.review.spans import Mark, marks_in
 
@@ -21,6 +23,9 @@ class Item:
     subject_class: str | None
     object_class: str | None
     domain: str | None
+    predicate_iri: str
+    rules: dict[str, list[str]]
+    """Those that it breaks, in words, by language."""
 
     def to_json(self) -> dict[str, Any]:
         own = {name: value for name, value in vars(self).items() if name != "fact"}
@@ -48,7 +53,11 @@ def item_of(bench: Bench, node: ox.NamedNode) -> Item:
     best = bench.as_shown(proposals[0])
     subject, value = (_class_of(bench, end) for end in (best.subject, best.object))
     marks = marks_in(fact.evidence[0].quote, best)
-    return Item(fact, marks, subject, value, bench.location_of(best))
+    results = Candidate.at(bench.draft, node).results
+    rules: dict[str, list[str]] = {
+        language: sorted({each.message_in(language) for each in results}) for language in LANGUAGES
+    }
+    return Item(fact, marks, subject, value, bench.location_of(best), best.predicate, rules)
 
 
 def _rows(store: Any, name: str) -> Any:
@@ -59,4 +68,4 @@ def _class_of(bench: Bench, end: End) -> str | None:
     if not isinstance(end, Named):
         return None
     identities = bench.ledger.identities
-    return local_name(identities.description(identities.entity(end)).class_iri or end.class_iri)
+    return identities.description(identities.entity(end)).class_iri or end.class_iri

@@ -1,0 +1,1 @@
+"""Finding one's way in a graph: search, neighbours and the overview."""

@@ -1,0 +1,1 @@
+"""The workbench: pages for people, a REST API, and a SPARQL endpoint."""
