@@ -1,9 +1,15 @@
-"""Made-up manuals, for stores of any size. Each hydraulic system is a hub."""
+"""Made-up manuals and instances, for graphs of any size. The green hydraulic system is a hub."""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from random import Random
 
+from pyoxigraph import Literal, NamedNode, Triple
+
+from kg.rulebook import Rulebook, domain_of
+from kg.schema import Schema
+from kg.vocabulary import RDF, RDFS, Namespace
 from ontokeel import KnowledgeGraph
 
 FACTS_IN_A_MANUAL = 1000
@@ -59,3 +65,29 @@ def size_of(graph: KnowledgeGraph) -> int:
         return 0
     [row] = graph.query("SELECT (COUNT(*) AS ?triples) { ?s ?p ?o }")
     return int(row["triples"] or 0)
+
+
+def instance_data(triples: int) -> Iterator[str]:
+    """Flight-control instances as N-Triples, with all that they entail. A few break a shape."""
+    rulebook, random = Rulebook([domain_of(Schema.load("flight-control").ontology, ())]), Random(0)
+    fc, written = Namespace("https://w3id.org/ontokeel/flight-control#"), 0
+    kinds = [fc.System, fc.Computer, fc.Actuator, fc.ControlSurface, fc.Sensor, fc.Function]
+    for group in count():
+        nodes = [NamedNode(f"http://example.org/{group}-{n}") for n in range(len(kinds))]
+        system, computer, actuator, surface, sensor, function = nodes
+        earlier = NamedNode(f"http://example.org/{random.randrange(group or 1)}-0")
+        stated = [
+            *((node, RDF.type, kind) for node, kind in zip(nodes, kinds, strict=True)),
+            *((node, RDFS.label, Literal(f"{word(group)} {n}")) for n, node in enumerate(nodes)),
+            *((system, fc.consistOf, part) for part in (computer, actuator, sensor)),
+            *[(computer, fc.control, actuator), (actuator, fc.drive, surface)],
+            *[(surface, fc.achieve, function), (sensor, fc.connectTo, computer)],
+            *[(sensor, fc.locateOn, surface), (sensor, fc.sendMsgTo, computer)],
+            *[(earlier, fc.consistOf, system)] * (group > 0),
+            *[(computer, fc.acronym, Literal(word(random.randrange(10**5))))] * (group % 10 == 0),
+            *[(function, fc.drive, sensor), (actuator, fc.consistOf, system)] * (group % 200 == 0),
+        ]
+        lines = {f"{Triple(*each)} .\n" for one in stated for each in rulebook.entailed(one)}
+        yield from sorted(lines)
+        if (written := written + len(lines)) >= triples:
+            return

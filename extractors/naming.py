@@ -92,6 +92,7 @@ class Naming:
         if traits.local_to == "mention":
             key, position = str(mention.start), self._position(text, index)
             named = self.local(names.plain(words), class_iri, place.passage, key, place, position)
+            named = replace(named, column=mention.start + 1)
         else:
             key = f"{self._identity(qualifier)} {self._identity(words)}"
             label = names.joined([names.label(qualifier), names.plain(words)])

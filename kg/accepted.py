@@ -90,16 +90,23 @@ class _Reads(rdflib.store.Store):
             yield tuple(map(to_rdflib, statement)), iter(())
 
 
-class View(rdflib.Graph):
+class Reading(rdflib.Graph):
+    """A graph that is only read, and that parses each query once."""
+
+    def __init__(self, store: rdflib.store.Store) -> None:
+        super().__init__(store, "urn:ontokeel:data", bind_namespaces="none")
+
+    def query(self, query_object: Any, *args: Any, **options: Any) -> Any:
+        return super().query(_prepared(query_object), *args, **options)
+
+
+class View(Reading):
     """The accepted graph as rdflib sees it. `seen` has each pattern read, with what it matched."""
 
     def __init__(self, graph: AcceptedGraph) -> None:
         reads = _Reads(graph)
-        super().__init__(reads, "urn:ontokeel:accepted", bind_namespaces="none")
+        super().__init__(reads)
         self.seen = reads.seen
-
-    def query(self, query_object: Any, *args: Any, **options: Any) -> Any:
-        return super().query(_prepared(query_object), *args, **options)
 
 
 _prepared = lru_cache(maxsize=256)(prepareQuery)

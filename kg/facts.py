@@ -63,6 +63,8 @@ class Named:
     """What comes into the graph with it, as its class does: its case, position or modality."""
     within: str = ""
     """The key of the case or the passage that it is local to."""
+    column: int = 0
+    """For one that is local to a mention: where in its sentence that starts, from 1."""
     is_corrected: bool = False
     """Whether a reviewer has chosen its class, and for a local entity its label and attributes."""
 

@@ -44,7 +44,12 @@ def read_rdf(path: Path, name: str | None = None) -> Parsed:
             return labels.setdefault(term, BlankNode(f"b{stem}n{len(labels)}"))
         return term
 
-    return [Triple(labelled(s), p, labelled(o)) for s, p, o in triples], prefixes
+    for at, triple in enumerate(triples):
+        if type(triple.subject) is BlankNode or type(triple.object) is BlankNode:
+            triples[at] = Triple(
+                labelled(triple.subject), triple.predicate, labelled(triple.object)
+            )
+    return triples, prefixes
 
 
 def is_rdf(path: Path) -> bool:

@@ -58,7 +58,7 @@ def faults_of(graph: Graph) -> Iterator[str]:
         if (None, feature, None) in graph:
             yield f"sh:{local_name(feature)} is beyond SHACL Core and SHACL-SPARQL."
 
-    conforms, report, _ = meta_validate(graph, inference="none")
+    conforms, report, _ = meta_validate(graph, inference="none", max_validation_depth=200)
     if not conforms:
         messages = sorted(map(str, report.objects(None, SH.resultMessage)))
         paths = sorted(
@@ -102,10 +102,14 @@ def _faults_in_text(graph: Graph) -> Iterator[str]:
             yield f"a SPARQL constraint is faulty: {error}"
 
 
+def prefixes_for(constraint: Node, graph: Graph) -> dict[str, str]:
+    holders = list(graph.objects(constraint, SH.prefixes / MulPath(OWL.imports, "*")))
+    holders += graph.subjects(RDF.type, OWL.Ontology) if holders else ()
+    declarations = (each for holder in holders for each in graph.objects(holder, SH.declare))
+    said = ((graph.value(d, SH.prefix), graph.value(d, SH.namespace)) for d in declarations)
+    return {str(prefix): str(iri) for prefix, iri in said}
+
+
 def _queries(graph: Graph) -> Iterator[tuple[str, dict[str, str]]]:
     for owner, query in graph.subject_objects(SH.select | SH.ask):
-        holders = list(graph.objects(owner, SH.prefixes / MulPath(OWL.imports, "*")))
-        holders += graph.subjects(RDF.type, OWL.Ontology) if holders else ()
-        declarations = (each for holder in holders for each in graph.objects(holder, SH.declare))
-        said = ((graph.value(d, SH.prefix), graph.value(d, SH.namespace)) for d in declarations)
-        yield str(query), {str(prefix): str(iri) for prefix, iri in said}
+        yield str(query), prefixes_for(owner, graph)

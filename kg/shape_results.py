@@ -110,7 +110,7 @@ class Wording:
             return self._name(path)
         if (path, RDF.first, None) in self._shapes:
             return f"({joint.join(map(self._path, self._shapes.items(path)))})"
-        kind, inner = self._step(path)
+        kind, inner = step_of(path, self._shapes)
         return _PATHS[kind].format(
             self._path(inner, " | " if kind == SH.alternativePath else " / ")
         )
@@ -120,11 +120,13 @@ class Wording:
             return _term(path)
         if (path, RDF.first, None) in self._shapes:
             return f"( {' '.join(map(self._turtle, self._shapes.items(path)))} )"
-        kind, inner = self._step(path)
+        kind, inner = step_of(path, self._shapes)
         return f"[ {_term(kind)} {self._turtle(inner)} ]"
 
-    def _step(self, path: Node) -> tuple[URIRef, Node]:
-        return next((kind, inner) for kind in _PATHS for inner in self._shapes.objects(path, kind))
+
+def step_of(path: Node, shapes: Graph) -> tuple[URIRef, Node]:
+    """What kind of path it is, and the path or the list within it."""
+    return next((kind, inner) for kind in _PATHS for inner in shapes.objects(path, kind))
 
 
 def _term(node: Node | None) -> str:

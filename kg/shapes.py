@@ -9,13 +9,13 @@ from typing import Any
 from pyshacl.errors import ReportableRuntimeError
 from pyshacl.pytypes import SHACLExecutor
 from pyshacl.shapes_graph import ShapesGraph
-from rdflib import OWL, RDF, RDFS, SH, BNode, Graph, Literal, URIRef
-from rdflib.paths import MulPath
+from rdflib import RDF, RDFS, SH, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from kg.errors import OntokeelError
 from kg.facts import Result
 from kg.owl import Naming
+from kg.shape_mending import bring_in_line
 from kg.shape_results import Wording
 from kg.terms import from_rdflib
 
@@ -72,9 +72,6 @@ class Shape:
     def validate(self, focus: Node, graph: Graph) -> list[Result]:
         return sorted(set(self.validate_all([focus], graph)))
 
-    def focus_nodes(self, graph: Graph) -> set[Node]:
-        return set(self.engine.focus_nodes(graph))
-
     def validate_all(self, nodes: Collection[Node], graph: Graph) -> list[Result]:
         try:
             _, reports = self.engine.validate(SHACLExecutor(), graph, focus=nodes)
@@ -90,7 +87,7 @@ class Shapes:
 
     def __init__(self, graph: Graph, name: Naming) -> None:
         """`name` gives the words for a class or a property, in a result's message."""
-        _bring_in_line(graph)
+        bring_in_line(graph)
         self._graph, self._wording = graph, Wording(graph, name)
         try:
             engines = sorted(ShapesGraph(graph).shapes, key=lambda engine: str(engine.node))
@@ -188,16 +185,6 @@ def graph_of(triples: Iterable[Triple]) -> Graph:
     for triple in triples:
         graph.add(triple)
     return graph
-
-
-def _bring_in_line(shapes: Graph) -> None:
-    """Reword the two things that pySHACL reads otherwise than the specification."""
-    for holder in set(shapes.objects(None, SH.prefixes)):
-        for declaration in list(shapes.objects(holder, MulPath(OWL.imports, "+") / SH.declare)):
-            shapes.add((holder, SH.declare, declaration))
-    for shape, value in list(shapes.subject_objects(SH.uniqueLang)):
-        if str(value) == "1":
-            shapes.remove((shape, SH.uniqueLang, value))
 
 
 def _term(node: Node) -> str:

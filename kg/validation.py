@@ -1,27 +1,29 @@
 """Validating a whole graph by the letter of SHACL, with guards against passing it unchecked."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import pyoxigraph as ox
 from rdflib import OWL, RDF, RDFS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
-from rdflib.util import from_n3
 
 from kg import spelling
 from kg.datasets import Dataset
 from kg.errors import OntokeelError
 from kg.facts import Finding, Result
 from kg.imports import locate
-from kg.ontology import MissingImport, graph_from, read_graph
+from kg.ontology import MissingImport, read_graph
 from kg.rulebook import Rulebook
 from kg.schema import Axioms
 from kg.shape_files import faults_of, queried_by, terms_of
 from kg.shapes import Shape, Shapes
+from kg.sieve import Sieve
 from kg.spelling import Slip
-from kg.terms import from_rdflib
+from kg.terms import from_rdflib, to_rdflib
+from kg.triples import Triples
 from kg.vocabulary import local_name, namespace
 
 
@@ -39,7 +41,8 @@ class Validation:
 
 def validate(data: Dataset, rulebook: Rulebook | None, shape_files: Sequence[Path]) -> Validation:
     """Without a rulebook the data is taken as it stands, as the specification has it."""
-    graph = graph_from(data.entailed(rulebook) if rulebook else data.statements)
+    triples = data.entailed(rulebook) if rulebook else data.triples
+    graph = triples.for_rdflib()
     files, missing = _with_imports(shape_files)
     written = sum(files.values(), Graph(bind_namespaces="none"))
     place = ", ".join(map(str, shape_files))
@@ -48,32 +51,36 @@ def validate(data: Dataset, rulebook: Rulebook | None, shape_files: Sequence[Pat
     vocabulary = rulebook.axioms if rulebook else Axioms(written)
     try:
         shapes = Shapes(all_shapes, vocabulary.label)
-        targets = {shape: shape.focus_nodes(graph) for shape in shapes.targeted}
-        results = [r for shape, nodes in targets.items() for r in shape.validate_all(nodes, graph)]
+        sieve, checked, busy = Sieve(all_shapes, triples), set[Any](), set[Shape]()
+        results: list[Result] = []
+        for shape in shapes.targeted:
+            if nodes := sieve.focus_nodes(shape):
+                checked |= nodes
+                busy.add(shape)
+                # With one node at the least, pySHACL gets to refuse a shape that it cannot run.
+                suspects = sieve.suspects(shape, nodes) or [min(nodes, key=hash)]
+                results += shape.validate_all(list(map(to_rdflib, suspects)), graph)
     # Given ill-formed shapes, pySHACL may fail in any way.
     except Exception as error:
         if faults:
             raise OntokeelError(faults[0]) from error
         raise
-    checked = set().union(*targets.values())
     doubts = [
         *(
             slip.in_words(data.prefixes, data.files.values())
-            for slip in _slips(graph, rulebook, written)
+            for slip in _slips(triples, rulebook, written)
         ),
         *(() if rulebook else _unseen_subclasses(graph, written, data.prefixes)),
     ]
     doubts += _unchecked_files(data, checked) if checked else ()
     # A sh:targetNode is a focus node even if the data has nothing on it.
     is_idle = not results and not any(
-        (n, None, None) in graph or (None, None, n) in graph or type(n) is Literal for n in checked
+        (n, None, None) in graph or (None, None, n) in graph or type(n) is Literal
+        for n in map(to_rdflib, checked)
     )
-    faults += _idle(
-        () if is_idle else checked, targets, {path: files[path] for path in shape_files}
-    )
-    return Validation(
-        len(checked), _findings(results, graph, checked, data), faults, doubts, missing
-    )
+    activity = {shape: shape in busy for shape in shapes.targeted}
+    faults += _idle(() if is_idle else checked, activity, {p: files[p] for p in shape_files})
+    return Validation(len(checked), _findings(results, graph, data), faults, doubts, missing)
 
 
 def _with_imports(paths: Sequence[Path]) -> tuple[dict[Path, Graph], list[MissingImport]]:
@@ -93,38 +100,39 @@ def _with_imports(paths: Sequence[Path]) -> tuple[dict[Path, Graph], list[Missin
 
 
 def _idle(
-    checked: Collection[Node], targets: Mapping[Shape, set[Node]], files: Mapping[Path, Graph]
+    checked: Collection[Any], has_targets: Mapping[Shape, bool], files: Mapping[Path, Graph]
 ) -> Iterator[str]:
     if not checked:
         yield "No shape matches any node of the data, so nothing was checked."
         return
     for path, graph in files.items():
         own = [
-            nodes for shape, nodes in targets.items() if (shape.engine.node, None, None) in graph
+            has_any
+            for shape, has_any in has_targets.items()
+            if (shape.engine.node, None, None) in graph
         ]
         # A file without targets may hold the parts of another's shapes.
         if (own or len(files) == 1) and not any(own):
             yield f"{path}: no shape in it matches any node of the data, so it checked nothing."
 
 
-def _unchecked_files(data: Dataset, checked: Collection[Node]) -> Iterator[str]:
+def _unchecked_files(data: Dataset, checked: set[Any]) -> Iterator[str]:
     """A file of classes has nothing to check, but one of instances has."""
-    names = {str(from_rdflib(node)) for node in checked}
     for name, subjects in data.instances.items():
-        if subjects and names.isdisjoint(subjects):
+        if subjects and checked.isdisjoint(subjects):
             yield f"{name}: no shape matches any of its instances, so they were not checked."
 
 
-def _slips(graph: Graph, rulebook: Rulebook | None, written: Graph) -> Iterator[Slip]:
-    terms = {*graph.predicates(unique=True), *graph.objects(None, RDF.type, unique=True)}
-    used, wanted = {str(term) for term in terms if isinstance(term, URIRef)}, terms_of(written)
+def _slips(data: Triples, rulebook: Rulebook | None, written: Graph) -> Iterator[Slip]:
+    predicates = (each for each, links in data.by_predicate.items() if links)
+    used, wanted = _iris([*predicates, *data.backward(from_rdflib(RDF.type))]), terms_of(written)
     declared = spelling.declared_in(rulebook.axioms.graph) if rulebook else set()
     closed = rulebook.namespaces if rulebook else set()
     yield from spelling.standard_slips(used - declared)
     unknown = (used | wanted) - spelling.standard_terms() - declared
     yield from spelling.slips(unknown, declared, closed)
     if queried := queried_by(written) - unknown - spelling.standard_terms():
-        yield from spelling.slips(queried - spelling.iris_in(graph), declared, closed)
+        yield from spelling.slips(queried - used - _iris(data.nodes()), declared, closed)
     # Shapes name only some terms of a namespace, so there a slip is one that leaves a term unused.
     spaces = set(map(namespace, wanted)) - closed
     for slip in spelling.slips(unknown - wanted, wanted - declared, spaces):
@@ -133,6 +141,10 @@ def _slips(graph: Graph, rulebook: Rulebook | None, written: Graph) -> Iterator[
         )
         if is_typo or namespace(slip.written) not in spaces:
             yield slip
+
+
+def _iris(terms: Iterable[Any]) -> set[str]:
+    return {term.value for term in terms if type(term) is ox.NamedNode}
 
 
 def _unseen_subclasses(graph: Graph, shapes: Graph, prefixes: Mapping[str, str]) -> Iterator[str]:
@@ -148,15 +160,12 @@ def _unseen_subclasses(graph: Graph, shapes: Graph, prefixes: Mapping[str, str])
             )
 
 
-def _findings(
-    results: Sequence[Result], graph: Graph, checked: Collection[Node], data: Dataset
-) -> list[Finding]:
-    nodes = {str(from_rdflib(node)): node for node in checked}
+def _findings(results: Sequence[Result], graph: Graph, data: Dataset) -> list[Finding]:
     labels = Axioms(graph)
 
     @cache
     def label(focus: str) -> str:
-        node: Any = nodes.get(focus) or from_n3(focus)
+        node: Any = to_rdflib(_parsed(focus))
         if (node, RDFS.label, None) in graph:
             return labels.label(node)
         if isinstance(node, BNode):
@@ -169,10 +178,16 @@ def _findings(
             each,
             label(each.focus),
             data.fact_behind(each),
-            data.homes.get(each.focus) or next(iter(data.files), None),
+            data.home_of(_parsed(each.focus)),
         )
         for each in sorted(results)
     ]
+
+
+def _parsed(term: str) -> Any:
+    if term.startswith("<"):
+        return ox.NamedNode(term[1:-1])
+    return next(iter(ox.parse(f"_:s <urn:p> {term} .", ox.RdfFormat.N_TRIPLES))).object
 
 
 def _name(node: Node) -> str:

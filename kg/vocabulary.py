@@ -65,7 +65,7 @@ def namespace(iri: str) -> str:
 
 def is_core(iri: str) -> bool:
     """Whether a term is the core's or a standard's, and so no domain's own."""
-    return iri.startswith(tuple(PREFIXES.values()))
+    return str(iri).startswith(tuple(PREFIXES.values()))
 
 
 def is_record(iri: str) -> bool:

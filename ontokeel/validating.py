@@ -48,7 +48,7 @@ def validate_store(
 ) -> ValidationReport:
     with reporting_failure(ValidationReport, report), store.snapshot() as snapshot:
         data = Dataset.of_store(snapshot)
-        if not data.statements:
+        if not data.triples.by_predicate:
             raise OntokeelError(f"{store}: it has no accepted fact to validate.")
         stored = list(stored_domains(data.records))
         return _reported(data, stored, domain, shapes, baseline, strict, report)

@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from rdflib import Graph, URIRef
 
 from kg.datasets import Dataset
-from kg.draft import Draft, Snapshot, Statement
+from kg.draft import Snapshot, Statement
 from kg.errors import OntokeelError
 from kg.ontology import OK, Ontology, graph_from
 from kg.query_terms import iris_of_query
@@ -19,6 +19,7 @@ from kg.shape_files import faults_of
 from kg.sparql import run_query
 from kg.spelling import iris_in, slips
 from kg.terms import from_rdflib
+from kg.triples import Triples
 from kg.validation import validate
 from kg.vocabulary import PREFIXES, RDF
 from ontokeel.answers import Answer
@@ -53,7 +54,7 @@ class Instances:
     @cached_property
     def graph(self) -> Graph:
         """The ontology with them."""
-        return self._ontology.graph + graph_from(self._files.statements)
+        return self._ontology.graph + graph_from(self._files.triples)
 
     def remarks(self) -> Iterator[Remark]:
         if self.members:
@@ -71,11 +72,11 @@ class Instances:
             for triple in graph.triples((subject, None, None))
         ]
         stated = ((from_rdflib(s), from_rdflib(p), from_rdflib(o)) for s, p, o in own)
-        return [*stated, *self._files.statements]
+        return [*stated, *self._files.triples]
 
     def _broken_shapes(self) -> Iterator[Remark]:
         files = self._files
-        data = Dataset(self._statements, Draft(), files.files, prefixes=files.prefixes)
+        data = Dataset(Triples(self._statements), None, files.files, files.prefixes)
         found = validate(data, self._rulebook, ())
         for doubt in found.doubts if files.files else ():
             yield Remark(self._ontology.iri, "Violation", doubt)

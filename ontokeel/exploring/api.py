@@ -7,6 +7,7 @@ from itertools import islice
 
 from rdflib import URIRef
 
+from kg.domains import prefixes_of
 from kg.draft import Draft, Snapshot
 from kg.errors import OntokeelError
 from kg.facts import Fact, Status
@@ -82,6 +83,10 @@ class Explorer:
         """The properties that lead to an entity or from it."""
         with self._place.shared() as place:
             return place.relations_of(entity) if entity else []
+
+    def prefixes(self) -> dict[str, str]:
+        with self._place.shared() as place:
+            return prefixes_of(place.draft)
 
     def axioms(self) -> Axioms:
         """All that the store's ontologies say."""

@@ -28,6 +28,8 @@ class Node:
     kind: str | None
     """The IRI of its narrowest class."""
     scope: str | None
+    modality: str | None
+    """That of an act, which is never shown without it."""
 
 
 @dataclass(frozen=True)
@@ -131,8 +133,11 @@ class Surroundings:
         node, above = ox.NamedNode(iri), self.rulebook.axioms.superclasses
         classes = sorted(each.value for each in self.draft.objects(node, RDF.type))
         kind = max(classes, key=lambda each: (not is_core(each), len(above(each))), default=None)
-        scope = next((each.value for each in self.draft.objects(node, OK.scope)), None)
-        return Node(iri, Listing(self.draft).label(node), kind, scope)
+        scope, modality = (
+            min((each.value for each in self.draft.objects(node, predicate)), default=None)
+            for predicate in (OK.scope, OK.modality)
+        )
+        return Node(iri, Listing(self.draft).label(node), kind, scope, modality)
 
     def _term_label(self, iri: str, language: str) -> str:
         return self.rulebook.axioms.label(URIRef(iri), language)

@@ -117,7 +117,7 @@ class Ends:
                 words = words.removeprefix(other).strip() or words
         text = Labelled(words, (Mention(0, len(words), name),))
         made = self._naming.of_mention(text, 0, words, self._place())
-        return replace(made, key=f"{made.key} {names.key(words)}")
+        return replace(made, key=f"{made.key} {names.key(words)}", column=0)
 
     def _place(self) -> Place:
         cases = (value for end in self._beside for _, value in end.attributes)

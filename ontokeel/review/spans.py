@@ -34,7 +34,11 @@ def spans_of(text: str, end: End, other: End) -> list[tuple[int, int]]:
     """In any letter case, spacing and number."""
     patterns = (_pattern(words) for words in _wordings(end, other) if words)
     found = ([match.span() for match in re.finditer(each, text, re.I)] for each in patterns)
-    return next(filter(None, found), [])
+    spans: list[tuple[int, int]] = next(filter(None, found), [])
+    # Two acts of one sentence may have the same verb.
+    if spans and isinstance(end, Named) and end.column:
+        return [min(spans, key=lambda span: abs(span[0] + 1 - end.column))]
+    return spans
 
 
 def overlap(one: tuple[int, int] | Mark, other: tuple[int, int] | Mark) -> bool:

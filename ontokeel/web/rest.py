@@ -113,7 +113,7 @@ def _documents(bench: Workbench) -> APIRouter:
         date_order: Annotated[str, Form()] = "",
     ) -> Run:
         """Keep files, and start a run that extracts them."""
-        choice = Choice(domain or bench.only_domain(), scope, text_column, date_order)
+        choice = Choice(domain or bench.only_domain() or "", scope, text_column, date_order)
         bench.path_of(choice.domain)
         return bench.extract([bench.runs.receive(f.filename or "", f.file) for f in files], choice)
 

@@ -45,15 +45,17 @@ class Workbench:
 
     def domains(self) -> list[str]:
         """The one that is served, the store's, and the bundled ones. No other file is ever read."""
-        own = [*filter(None, [self.domain]), *sorted(self.graph.explore.schemas()), *bundled_domains()]
+        own = [
+            *filter(None, [self.domain]),
+            *sorted(self.graph.explore.schemas()),
+            *bundled_domains(),
+        ]
         return list(dict.fromkeys(own))
 
-    def only_domain(self) -> str:
-        """The one that is meant where none is named."""
+    def only_domain(self) -> str | None:
+        """The one that is meant where none is named, if that is clear."""
         meant = [self.domain] if self.domain else list(self.graph.explore.schemas())
-        if len(meant) != 1:
-            raise OntokeelError(f"Name a domain: one of {', '.join(self.domains())}.")
-        return meant[0]
+        return meant[0] if len(meant) == 1 else None
 
     def extract(self, documents: list[str], choice: Choice) -> Run:
         options = {**self._options(choice.domain), "domain": self.path_of(choice.domain)}
@@ -111,7 +113,7 @@ class Workbench:
 
     def path_of(self, domain: str) -> str:
         if domain not in self.domains():
-            raise OntokeelError(f"{domain}: choose one of {', '.join(self.domains())}.")
+            raise OntokeelError(f"Name a domain: one of {', '.join(self.domains())}.")
         return domain if domain in bundled_domains() else str(self.graph.root / domain)
 
     def _options(self, domain: object) -> Mapping[str, Any]:

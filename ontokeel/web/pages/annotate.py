@@ -143,7 +143,7 @@ class _Annotator:
                     "flat color=negative"
                 )
             offered = list(self._offers()) if len(self._picked) == 2 else []
-            for link in offered:
+            for link in (each for each in offered if each not in _links(text)):
                 add = partial(self._change, list(text.entities), [*_links(text), link])
                 ui.button(self._in_words(text, link), icon="add", on_click=add).props("outline")
             if len(self._picked) == 2 and not offered:

@@ -61,8 +61,12 @@ async def build(visit: Visit) -> None:
             button = ui.button(t("Ask"), icon="search", on_click=lambda: answer()).props(
                 "size=16px"
             )
+            way = ui.select(list(ways), value=t("Automatic"), label=t("Take it as")).props(
+                remove="dense"
+            )
+            way.classes("way").move(target_index=0)
         with box("line"):
-            way = ui.toggle(list(ways), value=t("Automatic")).props("no-caps unelevated size=12px")
+            hint(t("For example:"))
             for domain in await run.io_bound(graph.explore.schemas):
                 for example in map(t, _EXAMPLES.get(domain, ())):
                     ui.button(example, on_click=partial(answer, example)).props("flat size=12px")

@@ -38,7 +38,7 @@ async def decided(visit: Visit, work: Callable[..., Reviewed]) -> Reviewed | Non
     return reviewed if reviewed.decisions else None
 
 
-def export_buttons(visit: Visit, domain: Callable[[], str]) -> None:
+def export_buttons(visit: Visit, domain: Callable[[], str | None]) -> None:
     async def export(form: str) -> None:
         options = visit.bench.labelling(domain())
         if lessons := await visit.attempt(
@@ -118,7 +118,8 @@ class Log:
                 hint(
                     t("The sentences that were reviewed or annotated, as text to train a model on.")
                 )
-                domain = domain_select(visit, visit.bench.domains())
+                domain = domain_select(visit, visit.bench.domains()).props("clearable")
+                domain.value = visit.bench.only_domain()
                 export_buttons(visit, lambda: domain.value)
 
     async def renew(self) -> None:

@@ -66,7 +66,7 @@ class _Documents:
     def _upload_form(self, domains: list[str]) -> None:
         t = self._t
         with box("fields"):
-            domain = domain_select(self._visit, domains, self._visit.asked.get("domain"))
+            domain = domain_select(self._visit, domains)
             scope = ui.input(t("Aircraft type or grid (optional)"))
         with ui.expansion(t("For tables of records")).props("dense"), box("fields"):
             column = ui.input(t("Column with the text"))
@@ -94,8 +94,22 @@ class _Documents:
             upload.on("click", js_handler="(e) => e.currentTarget.querySelector('input').click()")
             with box("empty"):
                 ui.icon("upload_file")
-                ui.label(t("Drop files here, or click to choose them")).classes("strong")
+                invitation = ui.label().classes("strong")
                 hint(limit)
+
+        def invite() -> None:
+            upload.visible = domain.value is not None
+            words = (
+                "Drop files here, or click to choose them"
+                if upload.visible
+                else "Choose a domain first"
+            )
+            invitation.text = t(words)
+
+        asked = self._visit.asked.get("domain")
+        domain.value = asked if asked in domains else self._bench.only_domain()
+        domain.on_value_change(invite)
+        invite()
 
     async def _kept(self, file: Any) -> str | None:
         with TemporaryFile() as content:

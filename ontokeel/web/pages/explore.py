@@ -54,7 +54,7 @@ class _Explorer:
         with self._side.clear(), box("rows"):
             for node in found:
                 with box("line result", "button").on("click", partial(self.start_at, node.iri)):
-                    ui.label(node.label).classes("grow")
+                    ui.label(self._name(node)).classes("grow")
                     tag(self._kind(node))
             if not found:
                 hint(self._visit.t("Nothing in the graph has that name."))
@@ -96,7 +96,7 @@ class _Explorer:
     ) -> None:
         t, label = self._visit.t, self._visit.label
         with box("line"):
-            ui.label(self._nodes[iri].label if iri else self._scenario.value or "").classes(
+            ui.label(self._name(self._nodes[iri]) if iri else self._scenario.value or "").classes(
                 "title grow"
             )
             if iri:
@@ -115,8 +115,10 @@ class _Explorer:
             only.on_value_change(lambda event: self._expand(iri, 0, event.value))
         with box("rows"):
             for edge in around.edges:
-                ends = [self._nodes[edge.subject].label, label(edge.predicate)]
-                ends.append(edge.object if edge.is_literal else self._nodes[edge.object].label)
+                ends = [self._name(self._nodes[edge.subject]), label(edge.predicate)]
+                ends.append(
+                    edge.object if edge.is_literal else self._name(self._nodes[edge.object])
+                )
                 with box("line edge", "button").on("click", partial(self._evidence, edge)):
                     ui.label(" · ".join(ends))
             if not around.edges:
@@ -146,6 +148,10 @@ class _Explorer:
                     ui.button(t("Back"), on_click=lambda: self._expand(self._focus)).props("flat")
                     ui.link(t("Review this fact"), address("/review", fact=item.fact.id))
 
+    def _name(self, node: Node, longest: int = 300) -> str:
+        label = node.label if len(node.label) <= longest else f"{node.label[: longest - 1]}…"
+        return f"[{self._visit.t(node.modality)}] {label}" if node.modality else label
+
     def _kind(self, node: Node) -> str:
         kind = self._visit.label(node.kind) if node.kind else self._visit.t("Other")
         return f"{kind} · {node.scope}" if node.scope else kind
@@ -155,7 +161,7 @@ class _Explorer:
         nodes = [
             {
                 "id": iri,
-                "name": node.label if len(node.label) <= 32 else f"{node.label[:31]}…",
+                "name": self._name(node, longest=32),
                 "category": kinds.index(self._kind(node)),
                 "symbolSize": 34 if iri == self._focus else 20,
             }

@@ -41,7 +41,9 @@ def show_fact(visit: Visit, item: Item) -> None:
 
 
 def in_words(visit: Visit, item: Item) -> str:
-    return f"{item.fact.subject} · {visit.label(item.predicate_iri)} · {item.fact.object}"
+    fact = item.fact
+    words = f"{fact.subject} · {visit.label(item.predicate_iri)} · {fact.object}"
+    return f"[{visit.t(fact.modality)}] {words}" if fact.modality else words
 
 
 def _end(visit: Visit, label: str, kind: str | None, role: str) -> None:

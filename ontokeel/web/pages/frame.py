@@ -30,7 +30,7 @@ def register(page: Page, menu: Sequence[Page], bench: Workbench) -> None:
         ui.query("html").props(f"lang={visit.language}")
         with box("frame"):
             _menu(visit, page, menu)
-            with box("content", "main") as content:
+            with box("content") as content:
                 _header(visit, page)
                 waiting = ui.spinner(size="2em").classes("waiting")
         await ui.context.client.connected(timeout=30)

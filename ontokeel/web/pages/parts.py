@@ -126,8 +126,6 @@ def moment(time: str) -> str:
     return datetime.fromisoformat(time).astimezone().strftime("%Y-%m-%d %H:%M")
 
 
-def domain_select(visit: Visit, domains: Sequence[str], value: str | None = None) -> ui.select:
+def domain_select(visit: Visit, domains: Sequence[str]) -> ui.select:
     titles = {each: visit.domain_title(each) for each in domains}
-    return ui.select(
-        titles, label=visit.t("Domain"), value=value if value in titles else domains[0]
-    )
+    return ui.select(titles, label=visit.t("Domain"), value=domains[0])

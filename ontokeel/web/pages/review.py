@@ -150,8 +150,10 @@ class _Facts:
     async def _correct(self, is_new: bool) -> None:
         item, bench = self._item, self._visit.bench
         fact = item.fact.id if item else None
-        domain = (item and item.domain) or (await run.io_bound(bench.domains))[0]
-        if (is_new or item) and (schema := await self._visit.attempt(bench.schema, domain)):
+        domain = item.domain if item else next(iter(bench.graph.explore.schemas()), None)
+        if not domain or not (is_new or item):
+            return
+        if schema := await self._visit.attempt(bench.schema, domain):
             work = (
                 partial(self._review.add, beside=fact)
                 if is_new

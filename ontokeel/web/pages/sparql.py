@@ -7,14 +7,18 @@ from itertools import islice
 from nicegui import run, ui
 
 from kg.errors import OntokeelError
+from kg.spelling import short
 from ontokeel.answers import Answer
 from ontokeel.web.pages.parts import box, card, hint, key_button, notice, table
 from ontokeel.web.pages.visit import Visit
 
 _SHOWN = 1000
 _FIRST = """SELECT ?subject ?relation ?object ?quote WHERE {
-  [] ok:status ok:Accepted ; rdf:subject/rdfs:label ?subject ; rdf:predicate ?relation ;
-     rdf:object/rdfs:label ?object ; ok:evidence/oa:exact ?quote .
+  [] ok:status ok:Accepted ;
+     rdf:subject/rdfs:label ?subject ;
+     rdf:predicate ?relation ;
+     rdf:object/rdfs:label ?object ;
+     ok:evidence/oa:exact ?quote .
 }
 LIMIT 100
 """
@@ -26,7 +30,9 @@ async def build(visit: Visit) -> None:
 
     def answered(sparql: str) -> tuple[Answer, list[list[str | None]], int]:
         answer = Answer(json.loads(queries.run(sparql)[1]))
-        return answer, [list(row.values()) for row in islice(answer, _SHOWN)], len(answer)
+        prefixes, rows = visit.graph.explore.prefixes(), islice(answer, _SHOWN)
+        cells = [[_shortened(cell, prefixes) for cell in row.values()] for row in rows]
+        return answer, cells, len(answer)
 
     async def download(sparql: str) -> None:
         if found := await visit.attempt(queries.run, sparql, "text/csv", "text/csv"):
@@ -59,26 +65,26 @@ async def build(visit: Visit) -> None:
             table(answer.variables, rows, per_page=15)
 
     with box("split"):
-        with box("stack"):
-            with card():
-                editor = ui.codemirror(
-                    _FIRST,
-                    language="SPARQL",
-                    line_wrapping=True,
-                    keymap={"Mod-Enter": lambda: execute()},
-                )
-                with box("line"):
-                    button = key_button(t("Run"), "Ctrl ↵", lambda: execute(), "color=primary")
-                    hint(
-                        t(
-                            "Read-only, and stopped after {} s. Programs can use /sparql.",
-                            f"{queries.seconds:g}",
-                        )
-                    )
-            results = box("stack results")
-        with card(t("Ready questions")), box("rows scrolling tall"):
+        with card():
+            editor = ui.codemirror(
+                _FIRST,
+                language="SPARQL",
+                line_wrapping=True,
+                keymap={"Mod-Enter": lambda: execute()},
+            )
+            with box("line"):
+                button = key_button(t("Run"), "Ctrl ↵", lambda: execute(), "color=primary")
+                limit = "Read-only, and stopped after {} s. Programs can use /sparql."
+                hint(t(limit, f"{queries.seconds:g}"))
+        with card(t("Ready questions")), box("rows scrolling"):
             for each in examples:
                 with box("line", "button").on("click", partial(execute, each.query)):
                     ui.label(each.question)
             if not examples:
                 hint(t("Those of an ontology appear here with its first document."))
+    results = box("stack results")
+
+
+def _shortened(cell: str | None, prefixes: dict[str, str]) -> str | None:
+    is_term = cell and cell.startswith(tuple(prefixes.values()))
+    return short(cell, prefixes) if cell and is_term else cell
