@@ -1,6 +1,7 @@
-"""Each peer beside us, on the same cores: side_by_side.py DATA WORK [pdf|model|validate|gate|start]…
+"""Each peer beside us, on the same cores: side_by_side.py DATA WORK [PART…]
 
-WORK keeps the large inputs for the next time. It needs the extras `pdfminer`, `train` and `papers`.
+The parts are pdf, model, validate, gate and start. WORK keeps the large inputs for the next time.
+It needs the extras `pdfminer`, `train` and `papers`.
 """
 
 import json

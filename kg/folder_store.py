@@ -164,4 +164,8 @@ def _write(data: Path, base: ox.Store | None, removed: ox.Store, added: ox.Store
     while part := list(islice(quads, _QUADS_AT_ONCE)):
         store.extend(part)
     store.flush()
+    if len(added) > _QUADS_AT_ONCE:
+        # The database drops its log of a large change only when it is opened again.
+        del store
+        ox.Store(data).flush()
     (data / _READERS).touch()

@@ -117,7 +117,7 @@ def read_graph(path: Path) -> tuple[Graph, dict[str, str]]:
 
 
 def graph_from(triples: Iterable[Iterable[Any]]) -> Graph:
-    graph = Graph(bind_namespaces="none")
+    graph = Graph("SimpleMemory", bind_namespaces="none")
     for subject, predicate, value in triples:
         graph.add((to_rdflib(subject), to_rdflib(predicate), to_rdflib(value)))
     return graph

@@ -87,7 +87,7 @@ class Sieve:
             if (bad := self._bad_values(shape, parameter, argument, values, failing)) is not None:
                 found |= bad if links is None else _having(links, bad)
                 continue
-            own = links if links is not None else {node: [node] for node in nodes}
+            own = {node: [node] for node in nodes} if links is None else links
             if (bad := self._bad_sets(shape, parameter, argument, nodes, own, failing)) is not None:
                 found |= bad
             elif exactly:

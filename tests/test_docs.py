@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,7 @@ def reader(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("docs"))
     shutil.copytree(ROOT / "examples", project.folder / "examples")
     lines = (line for code in examples("sh", [ROOT / "README.md"]) for line in code.splitlines())
-    commands = [shlex.split(line)[1:] for line in lines if line.startswith("ontokeel ")]
+    commands = [shlex.split(line)[1:] for line in lines if re.match("ontokeel (?!serve)", line)]
     project.runs = [project.run(*command) for command in commands]
     return project
 
@@ -75,12 +76,29 @@ def test_the_guide_leads_from_an_empty_folder_to_a_queried_graph(java, project):
 
 
 @pytest.mark.parametrize(
-    ("page", "words"), [("faults.md", "Replaced the lamp holder."), ("dispatch.md", "不得 强送")]
+    ("page", "words"),
+    [
+        ("faults.md", "Replaced the lamp holder."),
+        ("dispatch.md", "不得 强送"),
+        ("analysts.md", "ELAC 2"),
+        ("ci.md", "junit.xml"),
+        ("review.md", "undone: merge"),
+        ("stores.md", "Restored 1"),
+    ],
 )
-def test_a_domains_page_runs(project, page, words):
+def test_a_pages_commands_run(java, project, page, words):
     shutil.copytree(ROOT / "examples", project.folder / "examples")
-    [script] = examples("sh", [ROOT / "docs" / page])
+    script = "".join(examples("sh", [ROOT / "docs" / page]))
     assert words in shell(project, script)
+
+
+def test_the_papers_modules_exist():
+    for row in (ROOT / "docs/papers.md").read_text("utf-8").splitlines()[4:]:
+        package = ""
+        for name in re.findall("`(.*?)`", row.split("|")[3]):
+            whole = package + name if name[0] == "." else name
+            package = whole.rpartition(".")[0]
+            assert find_spec(whole), whole
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,5 +1,6 @@
 """The command line. Each command is one call of the Python API, and prints its result."""
 
+import gc
 import io
 import logging
 import os
@@ -112,6 +113,8 @@ def _start(
 
 
 def main() -> None:
+    # A run makes millions of objects that last, and the collector would go through them often.
+    gc.set_threshold(200_000, 30, 30)
     # JSON and CSV are UTF-8 wherever they go, and Windows would choose its code page for a pipe.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
