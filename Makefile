@@ -31,7 +31,7 @@ lint: .venv/installed-with-extras
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-models: model-flight-control model-phm-en model-phm-zh model-dispatch-en model-dispatch-zh \
+models: model-flight-control model-screen model-phm-en model-phm-zh model-dispatch-en model-dispatch-zh \
 	model-questions-en model-questions-zh model-reports
 
 model-flight-control: RECIPE := --domain flight-control --epochs 8
@@ -46,6 +46,10 @@ model-%: .venv/installed-with-extras
 	$(BIN)/python corpora/assemble.py $* "$(DATA)" build/corpora/$*
 	$(BIN)/ontokeel train $(RECIPE) --train build/corpora/$*/train.jsonl \
 		--dev build/corpora/$*/dev.jsonl --out extractors/models/$*
+
+model-screen: .venv/installed-with-extras
+	$(BIN)/python corpora/assemble.py flight-control "$(DATA)" build/corpora/flight-control
+	$(BIN)/python corpora/train_screen.py "$(DATA)" build/corpora/flight-control
 
 model-reports: .venv/installed-with-extras
 	$(BIN)/python corpora/train_reuse.py "$(DATA)"

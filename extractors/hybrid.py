@@ -9,7 +9,8 @@ from extractors.labelled import DOUBTED, Labelled, Link, Mention
 from extractors.neural.calibration import calibrated
 from extractors.neural.model import Encoding, Model
 from extractors.neural.roles import with_roles
-from extractors.neural.sessions import cores
+from extractors.neural.screen import Screen
+from extractors.neural.sessions import cores, one_core_each
 from extractors.rules.acronyms import abbreviates, bracketed
 from extractors.rules.cues import Cues
 from extractors.rules.denial import is_denied
@@ -66,7 +67,9 @@ class HybridExtractor:
     name = "model"
     notes: Sequence[str] = ()
 
-    def __init__(self, schema: Schema, model: Model) -> None:
+    def __init__(self, schema: Schema, model: Model, screen: Screen | None = None) -> None:
+        """With a screen, a text that is sure to state no relation gets no mentions either."""
+        self._screen = screen
         self._schema, self._model, self._card = schema, model, model.card
         self._phrases, self._pairs, self._modalities = (
             Phrases(schema),
@@ -80,11 +83,16 @@ class HybridExtractor:
     def label(self, texts: Sequence[str], cases: Sequence[str | None] = ()) -> Iterator[Labelled]:
         pool = ThreadPoolExecutor(cores() if self._model.is_compiled else 1)
         try:
-            yield from with_roles(pool.map(self._label, texts), cases, self._card)
+            with one_core_each():
+                # Manuals and records repeat themselves.
+                labelled = {text: pool.submit(self._label, text) for text in dict.fromkeys(texts)}
+                yield from with_roles((labelled[t].result() for t in texts), cases, self._card)
         finally:
             pool.shutdown(cancel_futures=True)
 
     def _label(self, text: str) -> tuple[Labelled, list[float]]:
+        if self._screen and not self._screen.passes(text):
+            return Labelled(text), []
         encoding = self._model.encode(text)
         mentions, acronyms = _with_acronyms(
             text, self._joined(text, encoding.mentions), self._schema

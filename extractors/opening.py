@@ -10,6 +10,7 @@ from extractors.labelled import Extractor
 from extractors.languages import ByLanguage
 from extractors.neural.card import CARD, Card
 from extractors.neural.model import Model
+from extractors.neural.screen import SCREEN, Screen
 from kg.errors import OntokeelError
 from kg.ontology import Ontology
 from kg.schema import Schema
@@ -25,8 +26,12 @@ def open_extractor(
     model: str | Path | None = None,
     encoder: str | None = None,
     lang: str | None = None,
+    only_relations: bool = False,
 ) -> Extractor:
-    """The rules, or the hybrid with the given model or those bundled for the ontology."""
+    """The rules, or the hybrid with the given model or those bundled for the ontology.
+
+    With `only_relations`, it may pass over a text that states none.
+    """
     if kind not in ("hybrid", "rules"):
         raise OntokeelError(f"{kind}: there is no such extractor. Choose hybrid or rules.")
     if lang is not None and lang not in LANGUAGES:
@@ -45,7 +50,7 @@ def open_extractor(
     notes = [note for folder, card in cards.items() for note in _fit(folder, card, schema)]
     encoder = encoder or os.environ.get("ONTOKEEL_ENCODER")
     openers = {
-        language: partial(_hybrid, folder, schema, encoder)
+        language: partial(_hybrid, folder, schema, encoder, only_relations)
         for folder, card in cards.items()
         for language in (card.recipe.language, *card.other_languages)
     }
@@ -71,8 +76,12 @@ def bundled_models(ontology: Ontology) -> list[Path]:
     return [card.parent for card in cards if Card.read(card.parent).ontology in ontology.includes]
 
 
-def _hybrid(folder: Path, schema: Schema, encoder: str | None) -> Extractor:
-    return HybridExtractor(schema, Model.open(folder, schema, encoder))
+def _hybrid(folder: Path, schema: Schema, encoder: str | None, only_relations: bool) -> Extractor:
+    model = Model.open(folder, schema, encoder)
+    # A screen knows nothing of the terms and rules that an extension of its ontology adds.
+    if only_relations and (folder / SCREEN).exists() and model.card.ontology == schema.ontology.iri:
+        return HybridExtractor(schema, model, Screen(folder, str(model.card.recipe.encoder)))
+    return HybridExtractor(schema, model)
 
 
 def _fit(folder: Path, card: Card, schema: Schema) -> Iterator[str]:

@@ -76,6 +76,7 @@ class KnowledgeGraph:
         columns: Mapping[str, str] | None = None,
         date_order: str | None = None,
         min_confidence: float | None = None,
+        thorough: bool = False,
         max_quarantined: float = 0.05,
         baseline: str | Path | None = None,
         prune: bool = False,
@@ -111,6 +112,7 @@ class KnowledgeGraph:
             columns=dict(columns or {}),
             date_order=date_order,
             min_confidence=min_confidence,
+            thorough=thorough,
         )
         with reporting_failure(Report, report):
             check_share("--min-confidence", min_confidence or 0)

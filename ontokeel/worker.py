@@ -17,6 +17,7 @@ from threading import Thread
 from typing import IO, Any, TypeVar
 
 from kg.errors import OntokeelError
+from ontokeel.tuning import collect_seldom
 
 _T = TypeVar("_T")
 _replies: IO[bytes] | None = None
@@ -100,6 +101,7 @@ def _reply(kind: str, content: Any) -> None:
 
 def _serve() -> None:
     global _replies
+    collect_seldom()
     # Ctrl-C is for the caller, and whatever a library prints must not mix with the replies.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _replies = os.fdopen(os.dup(1), "wb")

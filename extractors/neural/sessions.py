@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as status
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
+from threadpoolctl import ThreadpoolController
 
 from extractors.neural.card import ADAPTER, RELATER, TAGGER, Card
 from extractors.neural.checkpoint import Arrays, digest, read_tensors
@@ -37,6 +39,15 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def one_core_each() -> AbstractContextManager[object]:
+    """Else numpy's own threads would spin on the cores that the texts need."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+_thread_pools = cache(ThreadpoolController)
+
+
 def encoder_digest(folder: Path, encoder: str) -> str:
     return digest(_frozen(load_file(folder / ADAPTER), encoder))
 
@@ -47,7 +58,7 @@ class Sessions:
     def __init__(self, folder: Path, card: Card) -> None:
         encoder, quantised = str(card.recipe.encoder), card.recipe.quantised
         self._tagger = adapted_session(folder / TAGGER, encoder, card.encoder_digest, quantised)
-        with _damage_reported(folder):
+        with damage_reported(folder):
             self._relater = Session(folder / RELATER, {}) if card.relations else None
 
     def tag(self, inputs: Arrays) -> Arrays:
@@ -59,7 +70,7 @@ class Sessions:
 
 def adapted_session(graph: Path, encoder: str, trained_on: str, quantised: bool) -> "Session":
     """A graph that starts with the encoder, whose adapter lies beside it."""
-    with _damage_reported(graph.parent):
+    with damage_reported(graph.parent):
         adapter = load_file(graph.with_name(ADAPTER))
         frozen = _frozen(adapter, encoder)
         if digest(frozen) != trained_on:
@@ -71,7 +82,7 @@ def adapted_session(graph: Path, encoder: str, trained_on: str, quantised: bool)
 
 
 @contextmanager
-def _damage_reported(folder: Path) -> Iterator[None]:
+def damage_reported(folder: Path) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:

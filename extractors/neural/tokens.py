@@ -46,9 +46,7 @@ class Vocabulary:
         self._frame = [0, 0]
         self._letters = _NARROW_LOWER if recipe.lowercase else _NARROW
         if recipe.encoder:
-            self._tokenizer = Tokenizer.from_file(str(encoder_file(recipe.encoder, TOKENIZER)))
-            self._tokenizer.no_truncation()
-            self._tokenizer.no_padding()
+            self._tokenizer = tokenizer_of(recipe.encoder)
             self._frame = self._tokenizer.encode("").ids
 
     def words(self, text: str) -> list[Word]:
@@ -95,6 +93,13 @@ class Vocabulary:
             start, end = offsets[0][0], offsets[-1][1]
             if word := text[start:end].lstrip():
                 yield end - len(word), end, pieces[:_WORD_PIECES]
+
+
+def tokenizer_of(encoder: str) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(encoder_file(encoder, TOKENIZER)))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
 
 
 def tree_of(words: Sequence[Word]) -> list[int]:

@@ -1,6 +1,5 @@
 """The command line. Each command is one call of the Python API, and prints its result."""
 
-import gc
 import io
 import logging
 import os
@@ -27,6 +26,7 @@ from ontokeel.cli import (
 from ontokeel.cli.options import with_server_options
 from ontokeel.cli.output import Messages, say
 from ontokeel.cli.settings import STORE_KEYS, find_settings
+from ontokeel.tuning import collect_seldom
 
 app = typer.Typer(
     name="ontokeel",
@@ -113,8 +113,7 @@ def _start(
 
 
 def main() -> None:
-    # A run makes millions of objects that last, and the collector would go through them often.
-    gc.set_threshold(200_000, 30, 30)
+    collect_seldom()
     # JSON and CSV are UTF-8 wherever they go, and Windows would choose its code page for a pipe.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

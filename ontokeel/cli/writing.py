@@ -55,6 +55,9 @@ def extract(
         str, Option(metavar="pdfium|pdfminer", help="The PDF library.")
     ] = "pdfium",
     min_confidence: options.MinConfidence = None,
+    thorough: Annotated[
+        bool, Option("--thorough", help="Give the network every sentence, past any screen.")
+    ] = False,
     max_quarantined: options.MaxQuarantined = 0.05,
     baseline: options.Baseline = None,
     prune: options.Prune = False,
@@ -83,6 +86,7 @@ def extract(
             date_order=date_order,
             pdf_reader=pdf_reader,
             min_confidence=min_confidence,
+            thorough=thorough,
             max_quarantined=max_quarantined,
             baseline=baseline,
             prune=prune,

@@ -39,6 +39,7 @@ class Method:
     columns: Mapping[str, str] = field(default_factory=dict)
     date_order: str | None = None
     min_confidence: float | None = None
+    thorough: bool = False
 
 
 class Extraction:
@@ -47,7 +48,7 @@ class Extraction:
         _check_pdf_reader(method.pdf_reader)
         self.schema, self.method = schema, method
         choice = method.extractor, method.model, method.encoder, method.lang
-        self._extractor = open_extractor(schema, *choice)
+        self._extractor = open_extractor(schema, *choice, only_relations=not method.thorough)
         self.notes = list(self._extractor.notes)
         columns = ColumnChoice(method.columns, method.date_order)
         self._proposer = Proposer(

@@ -15,6 +15,7 @@ from ontokeel.harvest import Harvest
 from ontokeel.reports.verdict import Skipped
 from ontokeel.worker import CrashError, Worker
 
+_THREAD_LIMITS = (THREADS, "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 _TRIES = 2
 """A worker that is killed from outside is no fault of its document's."""
 
@@ -69,7 +70,8 @@ class Crew:
         try:
             return self._idle.get_nowait()
         except Empty:
-            worker = Worker({THREADS: str(self._parcel.threads)} if self._parcel.threads else {})
+            threads = self._parcel.threads
+            worker = Worker(dict.fromkeys(_THREAD_LIMITS, str(threads)) if threads else {})
             self._all.append(worker)
             return worker
 
