@@ -12,7 +12,7 @@ from kg.facts import Result, Status
 from kg.literals import from_fields, to_fields
 from kg.vocabulary import OK, RDF, XSD, derived
 
-_UNCERTAIN = "The extractor is uncertain: the confidence is too low, or the wording unclear."
+UNCERTAIN = "The extractor is uncertain: the confidence is too low, or the wording unclear."
 
 Rank = tuple[int, float, int, str]
 
@@ -110,7 +110,7 @@ class Candidate:
         """With no results, the fact is quarantined as uncertain."""
         self.record["results"] = [astuple(result) for result in results]
         self.draft.add(self.node, OK.status, OK.Quarantined)
-        for reason in {result.message for result in results} or {_UNCERTAIN}:
+        for reason in {result.message for result in results} or {UNCERTAIN}:
             self.draft.add(self.node, OK.reason, ox.Literal(reason))
 
     def reject(self) -> None:

@@ -61,10 +61,11 @@ def stored_sources(draft: Draft) -> Iterator[Source]:
 def write_document(draft: Draft, source: Source) -> None:
     document = document_node(source.document)
     stored = origin_of(draft, source.document), _page_texts(draft, document)
-    if has_document(draft, source.document) and stored == (source.origin, source.page_texts):
+    origin = {**source.origin, "statements": sum(not each.decision for each in source.proposals)}
+    if stored == (origin, source.page_texts):
         return
     delete_document(draft, source.document)
-    draft.record(document).update(source.origin)
+    draft.record(document).update(origin)
     draft.add(document, RDF.type, OK.Document)
     draft.add(document, RDFS.label, ox.Literal(source.document))
     for number, text in source.page_texts.items():

@@ -78,8 +78,10 @@ def diagnose(desk: Desk, alarm: str, scope: str | None = None) -> Diagnosis:
         raise OntokeelError(
             "The store's ontology has no ok:DiagnosisRule. Add one, and extract again."
         )
-    entities = _in_scope(list(desk.entities.all.values()), scope)
-    matches = list(AlarmReader(entities, axioms).read(alarm))
+    if scope not in desk.alarm_readers:
+        entities = _in_scope(list(desk.entities.all.values()), scope)
+        desk.alarm_readers[scope] = AlarmReader(entities, axioms)
+    matches = list(desk.alarm_readers[scope].read(alarm))
 
     leads: dict[tuple[str, str, str | None], list[_Lead]] = defaultdict(list)
     for number, match in enumerate(matches):

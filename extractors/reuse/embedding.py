@@ -10,11 +10,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from extractors.neural.card import CARD
-from extractors.neural.checkpoint import TOKENIZER, encoder_file
 from extractors.neural.sessions import Session, adapted_session, cores
+from extractors.neural.tokens import tokenizer_of
 
 BUNDLED = Path(__file__).with_name("models")
 EMBEDDER, TUNED_ON = "embedder.onnx", "tuned-on.npy"
@@ -42,9 +41,7 @@ class EmbedderCard:
 
 class Pieces:
     def __init__(self, encoder: str) -> None:
-        self._tokenizer = Tokenizer.from_file(str(encoder_file(encoder, TOKENIZER)))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
+        self._tokenizer = tokenizer_of(encoder)
 
     def __call__(self, text: str) -> list[int]:
         pieces: list[int] = self._tokenizer.encode(text.encode(errors="replace").decode()).ids

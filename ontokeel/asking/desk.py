@@ -6,6 +6,7 @@ from functools import cached_property
 
 from kg.errors import OntokeelError
 from kg.scripts import language_of
+from ontokeel.alarms import AlarmReader
 from ontokeel.asking.acts import Acts
 from ontokeel.asking.cases import Cases
 from ontokeel.asking.entities import Entities
@@ -25,6 +26,8 @@ class Desk:
     def __init__(self, lookup: Lookup) -> None:
         self.lookup, self.acts, self.cases = lookup, Acts(lookup), Cases(lookup)
         self._intents, self._paraphrases = Intents(lookup.axioms), Paraphrases(lookup.axioms)
+        self.alarm_readers: dict[str | None, AlarmReader] = {}
+        """By scope."""
 
     @cached_property
     def entities(self) -> Entities:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
+from typing import Any
 
 from rdflib import URIRef
 
@@ -13,7 +14,7 @@ from kg.errors import OntokeelError
 from kg.facts import Fact, Status
 from kg.listing import Listing
 from kg.schema import Axioms, Schema
-from kg.sources import document_names, evidence_of, origin_of
+from kg.sources import document_names, origin_of
 from kg.store import Standing, Store
 from kg.vocabulary import OK, RDF, RDFS, local_name
 from ontokeel.exploring.neighbours import Neighbourhood, Node, Surroundings
@@ -28,7 +29,7 @@ class StoredDocument:
     name: str
     pages: int | None
     sentences: int | None
-    evidence: int
+    statements: int
     """How many times it states a fact."""
 
 
@@ -68,11 +69,12 @@ class Explorer:
             return place.around(entity, scenario, relation, offset, limit)
 
     def facts(self, status: Status, limit: int = 100, offset: int = 0) -> list[Fact]:
-        """A page of them, in the order of their ids."""
+        """A page of them, in an order that holds until the store changes."""
         _check(limit, offset)
         with self._place.shared() as place:
-            nodes = sorted(place.draft.subjects(OK.status, getattr(OK, status.title())), key=str)
-            return list(map(Listing(place.draft).fact, nodes[offset : offset + limit]))
+            quads: Any = place.draft.match(None, OK.status, getattr(OK, status.title()))
+            listing = Listing(place.draft)
+            return [listing.fact(quad.subject) for quad in islice(quads, offset, offset + limit)]
 
     def other_names(self, entity: str) -> list[str]:
         """Its acronyms, and the names that were merged into it."""
@@ -123,8 +125,8 @@ class Explorer:
 
 
 def _document(draft: Draft, name: str) -> StoredDocument:
-    pages, sentences = map(origin_of(draft, name).get, ("pages", "sentences"))
-    return StoredDocument(name, pages, sentences, len(evidence_of(draft, name)))
+    origin = origin_of(draft, name)
+    return StoredDocument(name, origin.get("pages"), origin.get("sentences"), origin["statements"])
 
 
 def _overviews(store: Snapshot) -> Callable[[str], Overview]:

@@ -1,16 +1,17 @@
 """The facts that wait for a reviewer, each with what is needed to decide on it."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import pyoxigraph as ox
 
-from kg.candidates import Candidate
+from kg.candidates import UNCERTAIN, Candidate, decimal
+from kg.draft import Draft
 from kg.facts import End, Fact, Named
 from kg.scripts import LANGUAGES
-from kg.sparql import query_in, run_query
-from kg.vocabulary import PREFIXES
+from kg.vocabulary import ID, OK
 from ontokeel.review.bench import Bench
 from ontokeel.review.spans import Mark, marks_in
 
@@ -41,11 +42,20 @@ class Queue:
 
 def queue_of(bench: Bench, limit: int, offset: int) -> Queue:
     """A fact that was accepted and has since come to break a shape waits again."""
-    facts = [row["fact"] for row in _rows(bench.store, "quarantined")]
-    quarantined, end = len(facts), offset + limit
-    if end > quarantined:
-        facts += (row["fact"] for row in islice(_rows(bench.store, "undecided"), end - quarantined))
-    return Queue([item_of(bench, fact) for fact in facts[offset:end]], quarantined)
+    draft = bench.draft
+    held = set(draft.subjects(OK.status, OK.Quarantined))
+    uncertain = set(draft.subjects(OK.reason, ox.Literal(UNCERTAIN)))
+
+    def is_unseen(fact: ox.NamedNode) -> bool:
+        is_accepted = fact not in held and draft.objects(fact, OK.status) == [OK.Accepted]
+        return is_accepted and not draft.subjects(OK.decides, fact)
+
+    facts = chain(
+        *(_by_confidence(draft, own.__contains__) for own in (held - uncertain, uncertain) if own),
+        _by_confidence(draft, is_unseen),
+    )
+    page = islice(facts, offset, offset + limit)
+    return Queue([item_of(bench, fact) for fact in page], len(held))
 
 
 def item_of(bench: Bench, node: ox.NamedNode) -> Item:
@@ -60,8 +70,12 @@ def item_of(bench: Bench, node: ox.NamedNode) -> Item:
     return Item(fact, marks, subject, value, bench.location_of(best), best.predicate, rules)
 
 
-def _rows(store: Any, name: str) -> Any:
-    return run_query(store, query_in(__package__, name), PREFIXES)
+def _by_confidence(draft: Draft, is_wanted: Callable[[Any], bool]) -> Iterator[ox.NamedNode]:
+    """A confidence has three decimals, so the store's index gives the order with no sort of all."""
+    for thousandths in range(1001):
+        nodes = draft.subjects(OK.confidence, decimal(thousandths / 1000))
+        facts = (node for node in nodes if node.value.startswith(f"{ID}fact-"))
+        yield from filter(is_wanted, sorted(facts, key=str))
 
 
 def _class_of(bench: Bench, end: End) -> str | None:

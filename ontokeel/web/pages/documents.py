@@ -139,7 +139,7 @@ class _Documents:
                 read = document.sentences and t("Sentences: {}", f"{document.sentences:,}")
                 hint(
                     " · ".join(
-                        filter(None, [read or "", t("Statements: {}", f"{document.evidence:,}")])
+                        filter(None, [read or "", t("Statements: {}", f"{document.statements:,}")])
                     )
                 )
             if self._bench.runs.choice_for(name):
