@@ -21,6 +21,9 @@ from extractors.rules.phrases import Phrases
 from kg.schema import Schema
 
 _NO_RELATIONS = "The ontology has no relation of its own. Mark imported terms with ok:extract true."
+_MOST_MENTIONS = 200
+"""The facts of a sentence grow with the square of this."""
+_TOO_MANY = f"it names over {_MOST_MENTIONS} entities in one sentence, so it needs full stops"
 _RULES_ALONE = 0.15
 """The chance of a relation that the network has all but ruled out, before the rules weigh in."""
 _RULES_ODDS = 3.0
@@ -48,7 +51,9 @@ class RulesExtractor:
         return map(self._label, texts)
 
     def _label(self, text: str) -> Labelled:
-        mentions, acronyms = _with_acronyms(text, self._phrases.find(text), self._schema)
+        if len(found := self._phrases.find(text)) > _MOST_MENTIONS:
+            return Labelled(text, unread=_TOO_MANY)
+        mentions, acronyms = _with_acronyms(text, found, self._schema)
         mentions = self._modalities.decided(text, mentions)
         links = [
             *self._cues.find(text, mentions, {link.tail for link in acronyms}),
@@ -94,9 +99,9 @@ class HybridExtractor:
         if self._screen and not self._screen.passes(text):
             return Labelled(text), []
         encoding = self._model.encode(text)
-        mentions, acronyms = _with_acronyms(
-            text, self._joined(text, encoding.mentions), self._schema
-        )
+        if len(found := self._joined(text, encoding.mentions)) > _MOST_MENTIONS:
+            return Labelled(text, unread=_TOO_MANY), []
+        mentions, acronyms = _with_acronyms(text, found, self._schema)
         mentions = self._modalities.decided(text, mentions)
         by_rule = {
             end for link in acronyms for end in ((link.head, link.tail), (link.tail, link.head))

@@ -57,7 +57,11 @@ def open_extractor(
     if lang and lang not in openers:
         raise OntokeelError(f"--lang is {lang}, and the model was not trained on that language.")
     name = folders[0].resolve().name if model else local_name(cards[folders[0]].ontology)
-    return ByLanguage(openers, f"model {name}", list(dict.fromkeys(notes)), lang)
+    extractor = ByLanguage(openers, f"model {name}", list(dict.fromkeys(notes)), lang)
+    # A user's own model may be faulty, which should show before any work.
+    if model:
+        extractor.load()
+    return extractor
 
 
 def best_extractor(

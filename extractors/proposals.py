@@ -48,6 +48,7 @@ class Proposer:
     ) -> None:
         """By default the minimum confidence is the extractor's."""
         self._schema, self._extractor, self._min_confidence = schema, extractor, min_confidence
+        self._scope = scope
         self._steering, self._naming = Steering(schema), Naming(schema, scope)
         self._cases, self._scenarios = Cases(schema), Scenarios(schema)
         self._references, self._modalities = References(schema, extractor), Modalities(schema)
@@ -90,7 +91,9 @@ class Proposer:
                 if (sentence := document.sentences[at])
             ]
             proposals += self._of_case(said, case_key, cells.get(first.page, ()) if row else None)
-            passages += ((each.evidence, frozenset({each.key, case_key})) for each in said)
+            passages += (
+                (each.evidence, frozenset({self._scope, each.key, case_key})) for each in said
+            )
         pages = set() if document.texts_are_the_file else {p.evidence.page or 1 for p in proposals}
         texts_of_pages = {number: document.texts[number] for number in pages}
         return Source(name, _with_long_forms(proposals), texts_of_pages, passages)

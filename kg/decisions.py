@@ -27,7 +27,7 @@ class Decision:
     number: int = 0
     """Its place in the store's log, from 1."""
     accepted: tuple[Proposal, ...] = ()
-    """One fact, in each of its wordings."""
+    """One fact, in each of its wordings, or for an edit in each of its passages."""
     rejected: tuple[Proposal, ...] = ()
     merged: tuple[str, ...] = ()
     """An entity, and the one that it becomes a part of."""
@@ -36,14 +36,11 @@ class Decision:
     undone_by: str | None = None
     undone_at: str | None = None
 
-    @property
-    def testimony(self) -> Proposal | None:
+    def testimony(self) -> Iterator[Proposal]:
         """The reviewer's own evidence, which keeps the fact when a new model misses it."""
-        if not self.accepted:
-            return None
-        first = self.accepted[0]
-        evidence = replace(first.evidence, extractor=self.reviewer, confidence=1.0)
-        return replace(first, evidence=evidence, certain=True, decision=self.number)
+        for each in self.accepted:
+            evidence = replace(each.evidence, extractor=self.reviewer, confidence=1.0)
+            yield replace(each, evidence=evidence, certain=True, decision=self.number)
 
     def verdicts(self) -> Iterator[Proposal]:
         sides: dict[Status, Any] = {"accepted": self.accepted, "rejected": self.rejected}
@@ -78,9 +75,9 @@ def write_decision(draft: Draft, decision: Decision) -> None:
     sides = {name: [each.to_json() for each in getattr(decision, name)] for name in _SIDES}
     draft.record(node).update(vars(decision) | sides)
     draft.record(PRIVATE.decisions)["last"] = max(last_number(draft), decision.number)
-    if (testimony := decision.testimony) and testimony.evidence.document:
-        link = draft.discard if decision.undone_at else draft.add
-        link(document_node(testimony.evidence.document), PRIVATE.testifiedIn, node, LEDGER)
+    link = draft.discard if decision.undone_at else draft.add
+    for name in filter(None, (each.evidence.document for each in decision.accepted)):
+        link(document_node(name), PRIVATE.testifiedIn, node, LEDGER)
 
 
 def with_testimony(draft: Draft, source: Source) -> Source:
@@ -88,8 +85,9 @@ def with_testimony(draft: Draft, source: Source) -> Source:
     nodes = draft.objects(document_node(source.document), PRIVATE.testifiedIn, LEDGER)
     numbers = {draft.record(node)["number"] for node in nodes}
     numbers -= {each.decision for each in source.proposals}
-    given = (decision_at(draft, number).testimony for number in sorted(numbers))
-    placed = [moved for each in given if each and (moved := source.placed(each))]
+    given = (each for number in sorted(numbers) for each in decision_at(draft, number).testimony())
+    own = (each for each in given if each.evidence.document == source.document)
+    placed = list(filter(None, map(source.placed, own)))
     return replace(source, proposals=[*source.proposals, *placed]) if placed else source
 
 

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from string import punctuation
 from typing import Any
-from urllib.parse import unquote, urlencode, urlsplit
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 import pyoxigraph as ox
 import urllib3
@@ -130,8 +131,9 @@ class Endpoint:
 
 
 def _login(user: str | None, password: str | None) -> dict[str, str]:
-    if token := os.environ.get("ONTOKEEL_STORE_TOKEN", "").strip():
-        return {"Authorization": f"Bearer {token}"}
+    if token := os.environ.get("ONTOKEEL_STORE_TOKEN", "").split():
+        # A long one may have been wrapped over lines.
+        return {"Authorization": f"Bearer {quote(''.join(token), safe=punctuation)}"}
     user = unquote(user or "") or os.environ.get("ONTOKEEL_STORE_USER")
     password = unquote(password or "") or os.environ.get("ONTOKEEL_STORE_PASSWORD", "")
     login = f"{user}:{password}" if user else None

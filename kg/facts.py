@@ -113,9 +113,9 @@ class Proposal:
 
     @property
     def homes(self) -> frozenset[str]:
-        """The keys of the cases and passages that its entities are local to."""
-        ends = (self.subject, self.object)
-        return frozenset(end.within for end in ends if isinstance(end, Named) and end.within)
+        """The scope of its entities, and the keys of the cases and passages that they are in."""
+        ends = (end for end in (self.subject, self.object) if isinstance(end, Named))
+        return frozenset(home for end in ends for home in (end.scope, end.within or end.scope))
 
     def to_json(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value or name == "certain"}
@@ -137,7 +137,7 @@ class Source:
     proposals: Sequence[Proposal]
     page_texts: Mapping[int, str] = field(default_factory=dict)
     passages: Sequence[tuple[Evidence, frozenset[str]]] = ()
-    """Each sentence, also one that gave no fact, with its own key and its case's."""
+    """Each sentence, also one that gave no fact, with its scope, its key and its case's."""
     origin: Mapping[str, Any] = field(default_factory=dict)
     """What the run that read it wants to know of it later."""
 

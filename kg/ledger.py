@@ -88,7 +88,7 @@ class Ledger:
             coming |= sources.keyed(decision.verdicts())
             if own := list(self._rulings_of(decision)):
                 rulings[f"{decision.number:09}"] = own
-            if testimony := decision.testimony:
+            for testimony in decision.testimony():
                 name = testimony.evidence.document
                 if not name or (name not in changing and sources.has_document(self._draft, name)):
                     coming |= sources.keyed([testimony])

@@ -1,5 +1,6 @@
 """Where a store is: a folder, or a SPARQL 1.1 server."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,8 +27,13 @@ class Server:
 Place = str | Path | Server
 
 
+def is_url(place: str) -> bool:
+    """Also a mistyped one, which must not become a folder that is named after its password."""
+    return bool(re.search(r"://|^https?:|^[^/\\:]{2,}:[^/\\]*@", place))
+
+
 def open_store(place: Place) -> "Store":
-    if isinstance(place, Server) or "://" in str(place):
+    if isinstance(place, Server) or is_url(str(place)):
         from kg.server_store import ServerStore
 
         return ServerStore(place if isinstance(place, Server) else Server(str(place)))

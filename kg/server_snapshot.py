@@ -84,7 +84,7 @@ class ServerSnapshot:
             f"SELECT * {{ {_STATE} UNION {{ {triple} }} UNION "
             f'{{ GRAPH ?g {{ {triple} }} FILTER STRSTARTS(STR(?g), "{STORE}") }} }}'
         )
-        if [row["state"] for row in rows if row["state"]] != [self.state]:
+        if next((row["state"] for row in rows if row["state"]), None) != self.state:
             raise OntokeelError(
                 f"{self._endpoint}: the store changed while it was read. Try again."
             )

@@ -1,6 +1,7 @@
 """A store on a SPARQL 1.1 server. Each change is one update operation."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,8 +50,9 @@ class ServerStore(Store):
             draft, outcome = edit(base if base.state else None)
             removed, added = map(set, draft.changes())
             if draft.base is None and base.state:
-                ours = set(_ours(base))
+                ours = {q for q in base.quads_for_pattern(None, None, None) if _is_ours(q, base)}
                 removed, added = ours - added, added - ours
+            _spare_theirs(base, removed, added)
             if removed or added:
                 self._commit(base, claim, removed, added)
             return outcome
@@ -90,23 +92,35 @@ def _manifest(state: ox.Literal) -> ox.Quad:
 
 
 def _written(quads: Iterable[ox.Quad]) -> str:
-    return "\n".join(
+    text = "\n".join(
         f"{quad.triple} ."
         if isinstance(quad.graph_name, ox.DefaultGraph)
         else f"GRAPH {quad.graph_name} {{ {quad.triple} }}"
         for quad in quads
     )
+    # SPARQL expands \u before it reads a string, also where the backslash is an escaped one.
+    return re.sub(r"\\\\([uU]?)", lambda m: rf"\\\u{ord(m[1]):04X}" if m[1] else m[0], text)
 
 
-def _ours(base: ServerSnapshot) -> Iterator[ox.Quad]:
-    """All that the store has put on the server, which may hold other data too."""
-    draft = Draft(base)
-    for quad in list(base.quads_for_pattern(None, None, None)):
-        subject, predicate, value = quad.triple
-        if subject != PRIVATE.store and (
-            not isinstance(quad.graph_name, ox.DefaultGraph)
-            or subject.value.startswith(ID)
-            or draft.record(derived("triple", subject, predicate, value))
-            or (is_rewritten(value) and draft.objects(subject, predicate, LEDGER))
-        ):
-            yield quad
+def _is_ours(quad: ox.Quad, base: ServerSnapshot) -> bool:
+    """The server may hold other data too."""
+    (subject, predicate, value), draft = quad.triple, Draft(base)
+    if not isinstance(quad.graph_name, ox.DefaultGraph):
+        return subject != PRIVATE.store and quad.graph_name != PRIVATE.theirs
+    return bool(
+        str(subject).startswith(f"<{ID}")
+        or draft.read(derived("triple", subject, predicate, value))
+        or (is_rewritten(value) and draft.objects(subject, predicate, LEDGER))
+    )
+
+
+def _spare_theirs(base: ServerSnapshot, removed: set[ox.Quad], added: set[ox.Quad]) -> None:
+    """A loaded triple that was on the server before is marked, and stays when its file goes."""
+    for quad in removed ^ added:
+        if quad.graph_name != ox.DefaultGraph() or str(quad.subject).startswith(f"<{ID}"):
+            continue
+        mark = ox.Quad(quad.subject, quad.predicate, quad.object, PRIVATE.theirs)
+        if quad in added and any(base.quads_for_pattern(*quad)) and not _is_ours(quad, base):
+            added.add(mark)
+        elif quad in removed and any(base.quads_for_pattern(*mark)):
+            removed.symmetric_difference_update((quad, mark))

@@ -58,7 +58,8 @@ def faults_of(graph: Graph) -> Iterator[str]:
         if (None, feature, None) in graph:
             yield f"sh:{local_name(feature)} is beyond SHACL Core and SHACL-SPARQL."
 
-    conforms, report, _ = meta_validate(graph, inference="none", max_validation_depth=200)
+    # pySHACL takes only a graph in rdflib's default store, which a sum is.
+    conforms, report, _ = meta_validate(graph + Graph(), inference="none", max_validation_depth=200)
     if not conforms:
         messages = sorted(map(str, report.objects(None, SH.resultMessage)))
         paths = sorted(

@@ -1,5 +1,6 @@
 """Running a SPARQL constraint once for all focus nodes, where that is sure to mean the same."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -34,7 +35,8 @@ def selected_by(constraint: Node, shapes: Graph, data: Triples) -> set[Any] | No
     patterns = [triple for part in parts if part.name == "BGP" for triple in part.triples]
     is_plain = (
         {part.name for part in parts} <= _PLAIN
-        and all(part.op in ("=", "!=") for part in parts if part.name == "RelationalExpression")
+        and all(map(_is_plain, parts))
+        and not re.search(r"[?$](currentShape|shapesGraph|PATH)\b", text)
         and all(isinstance(predicate, URIRef) for _, predicate, _ in patterns)
         and query.p.name in ("Distinct", "Project")
         and sum(part.name == "Project" for part in parts) == 1
@@ -55,6 +57,16 @@ def selected_by(constraint: Node, shapes: Graph, data: Triples) -> set[Any] | No
     except SyntaxError:
         return None
     return {row["this"] for row in rows}
+
+
+def _is_plain(part: Any) -> bool:
+    """The engines differ on order, and on which bare terms are true."""
+    if part.name == "RelationalExpression":
+        return part.op in ("=", "!=")
+    if part.name == "LeftJoin" and part.p2.name != "BGP":
+        return False
+    tests = [part.expr, *(part.other or ())] if "expr" in part else []
+    return all(isinstance(each, CompValue) and each.name != "Builtin_COALESCE" for each in tests)
 
 
 def _parts(query: Any) -> Iterator[Any]:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+import pyoxigraph as ox
 import rdflib
 
 from kg.accepted import Reading, pattern_of
 from kg.draft import Statement
-from kg.terms import to_rdflib
-from kg.vocabulary import RDF, RDFS
+from kg.terms import from_rdflib, to_rdflib
+from kg.vocabulary import RDF, RDFS, XSD
 
 Links = Mapping[Any, Sequence[Any]]
 """From each node to where a predicate leads from it. A value may be there twice."""
@@ -19,16 +20,16 @@ Links = Mapping[Any, Sequence[Any]]
 class Triples:
     def __init__(self, statements: Iterable[Statement] = ()) -> None:
         self.by_predicate: dict[Any, dict[Any, list[Any]]] = defaultdict(lambda: defaultdict(list))
-        self._terms: dict[Any, Any] = {}
+        self._terms = _Terms()
         self._backward: dict[Any, Links] = {}
         self.extend(statements)
 
     def extend(self, statements: Iterable[Any]) -> set[Any]:
-        """Gives their subjects. Equal terms become one object, which saves memory and time."""
-        one, by_predicate, subjects = self._terms.setdefault, self.by_predicate, set()
+        """Gives their subjects."""
+        one, by_predicate, subjects = self._terms, self.by_predicate, set()
         for subject, predicate, value in statements:
-            subjects.add(subject := one(subject, subject))
-            by_predicate[predicate][subject].append(one(value, value))
+            subjects.add(subject := one[subject])
+            by_predicate[predicate][subject].append(one[value])
         self._backward.clear()
         return subjects
 
@@ -83,6 +84,16 @@ def reachable(starts: set[Any], links: Links) -> set[Any]:
                 found.add(node)
                 waiting.append(node)
     return found
+
+
+class _Terms(dict[Any, Any]):
+    """Equal terms become one object, which saves memory and time."""
+
+    def __missing__(self, term: Any) -> Any:
+        # rdflib mends the white space of these, and pySHACL must find them under its spelling.
+        is_respelt = type(term) is ox.Literal and term.datatype in (XSD.token, XSD.normalizedString)
+        self[term] = own = from_rdflib(to_rdflib(term)) if is_respelt else term
+        return own
 
 
 class _Store(rdflib.store.Store):

@@ -21,8 +21,8 @@ class Harvest:
     notes: list[str] = field(default_factory=list)
     pages: int = 0
     sentences: int = 0
-    unchanged: list[str] = field(default_factory=list)
-    """The documents that the store has just as they would come out."""
+    unchanged: list[tuple[str, str]] = field(default_factory=list)
+    """The documents that the store has just as they would come out, with their fingerprints."""
 
     @staticmethod
     def joined(parts: Iterable["Harvest"]) -> "Harvest":
@@ -44,7 +44,8 @@ class Harvest:
     @staticmethod
     def of_origin(name: str, origin: Mapping[str, Any]) -> "Harvest":
         skipped = [Skipped(*each) for each in origin["skipped"]]
-        return Harvest([], skipped, origin["notes"], origin["pages"], origin["sentences"], [name])
+        counts, unchanged = (origin["pages"], origin["sentences"]), [(name, origin["fingerprint"])]
+        return Harvest([], skipped, origin["notes"], *counts, unchanged)
 
 
 def load_files(files: Mapping[str, Path]) -> Harvest:

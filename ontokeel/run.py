@@ -66,11 +66,14 @@ class Run:
             harvest = replace(harvest, sources=marked)
 
         def edit(base: Snapshot | None) -> tuple[Draft, Report]:
+            for name, fingerprint in harvest.unchanged:
+                if origin_of(Draft(base), name).get("fingerprint") != fingerprint:
+                    raise OntokeelError(f"{name}: another run has changed it meanwhile. Run again.")
             gone = self._gone(base, harvest)
             if not (harvest.sources or harvest.unchanged or gone):
                 return Draft(base), self._reported(harvest, Outcome(), [])
             draft, outcome = update(
-                base, harvest.sources, gone, self.domain, self._keep_shapes, harvest.unchanged
+                base, harvest.sources, gone, self.domain, self._keep_shapes, dict(harvest.unchanged)
             )
             # Before the commit, so that a report that cannot be written leaves the store as it was.
             return draft, self._reported(harvest, outcome, gone)

@@ -13,7 +13,7 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from extractors.neural.checkpoint import Arrays, read_tensors
-from extractors.neural.sessions import damage_reported
+from extractors.neural.sessions import damage_reported, one_core_each
 from extractors.neural.tokens import WINDOW_PIECES, tokenizer_of
 
 SCREEN = "screen.safetensors"
@@ -35,7 +35,8 @@ class Screen:
                 k: v.astype(np.float32) for k, v in load_file(folder / SCREEN).items()
             }
         embeddings = read_tensors(encoder, [EMBEDDINGS])[EMBEDDINGS]
-        self._pieces = embeddings @ weights["piece.weight"].T + weights["piece.bias"]
+        with one_core_each():
+            self._pieces = embeddings @ weights["piece.weight"].T + weights["piece.bias"]
         self._context = weights["context.weight"].reshape(len(weights["context.bias"]), -1).T
         self._weights, self._tokenizer = weights, tokenizer_of(encoder)
 

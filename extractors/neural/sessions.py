@@ -40,7 +40,7 @@ def cores() -> int:
 
 
 def one_core_each() -> AbstractContextManager[object]:
-    """Else numpy's own threads would spin on the cores that the texts need."""
+    """numpy's own threads would spin on the cores, and their number would change its sums."""
     limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
     return limit
 
@@ -78,7 +78,8 @@ def adapted_session(graph: Path, encoder: str, trained_on: str, quantised: bool)
                 f"{encoder}: these are not the encoder weights that the model in {graph.parent} "
                 "was trained on. Its card.json names the right encoder."
             )
-        return Session(graph, _merged(frozen, adapter, quantised))
+        with one_core_each():
+            return Session(graph, _merged(frozen, adapter, quantised))
 
 
 @contextmanager

@@ -14,7 +14,7 @@ _LOGIN = "Set NEO4J_USERNAME and NEO4J_PASSWORD."
 
 @contextmanager
 def connected(url: str) -> Iterator[Any]:
-    if "@" in url:
+    if "@" in url or "password" in url.lower():
         raise OntokeelError(f"Neo4j's URL takes no login. {_LOGIN}")
     try:
         import neo4j
@@ -48,4 +48,8 @@ def connected(url: str) -> Iterator[Any]:
 
 def send(graph: PropertyGraph, name: str, driver: Any, database: str | None) -> None:
     for statement, parameters in statements(graph, name):
-        driver.execute_query(statement, parameters, database_=database)
+        for uri, other in driver.execute_query(statement, parameters, database_=database).records:
+            raise OntokeelError(
+                f"<{uri}> is in Neo4j from the export named {other}, and nothing was written. "
+                f"To replace that export, give --name {other}. Else use another --database."
+            )

@@ -24,6 +24,8 @@ def statements(graph: PropertyGraph, name: str) -> Iterator[tuple[str, Row]]:
     """Each is a transaction. What lacks the export's stamp at the end has gone from the graph."""
     signed = {"name": name, "stamp": graph.stamp}
     yield _statement("constraint"), {}
+    for rows in _batches(graph.nodes()):
+        yield _statement("clashes"), signed | {"uris": [row["uri"] for row in rows]}
     if graph.prefixes:
         yield _statement("prefixes"), {"prefixes": graph.prefixes}
     for rows in _batches(graph.nodes()):

@@ -29,7 +29,7 @@ class Entity:
 
 
 def entities_of(draft: Draft, rulebook: Rulebook) -> Iterator[Entity]:
-    """In the order of their IRIs. Superclasses stay, and no other entailed triple does."""
+    """In the order of their IRIs. Of entailed triples, only a domain's superclasses stay."""
     graph = AcceptedGraph(draft)
     for node in sorted(_nodes(draft), key=lambda node: node.value):
         # A draft keeps the records that it has opened, so each entity gets its own.
@@ -39,7 +39,7 @@ def entities_of(draft: Draft, rulebook: Rulebook) -> Iterator[Entity]:
         for statement in sorted(graph.match(node, None, None), key=str):
             _, predicate, value = statement
             if predicate == RDF.type:
-                entity.classes.append(value.value)
+                entity.classes += [value.value] if value != OK.Case else []
                 continue
             is_fact = _is_accepted(own, statement)
             if not (is_fact or statement in brought or predicate in _CAPTIONS):

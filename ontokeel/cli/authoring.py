@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Exit, Option
 
-from kg.places import Place
+from kg.places import Place, is_url
 from ontokeel.cli import options
 from ontokeel.cli.options import Form
 from ontokeel.cli.output import MOST_SHOWN, one_line, print_json, print_table, say
@@ -226,7 +226,7 @@ def _store_if_any(given: str | None, context: Context) -> Place | None:
     from kg.folder_store import is_store
 
     usual: str = context.obj.defaults.get("store", options.DEFAULT_STORE)
-    is_there = given or "://" in usual or is_store(Path(usual))
+    is_there = given or is_url(usual) or is_store(Path(usual))
     return options.place_of(given or usual, context) if is_there else None
 
 

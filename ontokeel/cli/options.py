@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
 
-from kg.places import Place, Server
+from kg.places import Place, Server, is_url
 
 if TYPE_CHECKING:
     from ontokeel.graph import KnowledgeGraph
@@ -85,7 +85,9 @@ _SERVER_OPTIONS: dict[str, tuple[Any, Any]] = {
         Server.update_path,
     ),
     "store_timeout": (
-        Annotated[float, Option(metavar="SECONDS", min=0.1, help="How long to wait for a server.")],
+        Annotated[
+            float, Option(metavar="SECONDS", min=0.1, max=1e6, help="How long to wait for it.")
+        ],
         Server.timeout,
     ),
 }
@@ -95,7 +97,7 @@ DEFAULT_REPORT = Path("ontokeel-report")
 
 
 def place_of(store: str, context: Context) -> Place:
-    return Server(store, **context.meta.get(_SERVER, {})) if "://" in store else store
+    return Server(store, **context.meta.get(_SERVER, {})) if is_url(store) else store
 
 
 def with_server_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kg.errors import OntokeelError, did_you_mean
+from kg.places import is_url
 
 _FILE = "ontokeel.toml"
 STORE_KEYS = ("store", "query_path", "update_path", "store_timeout")
@@ -57,7 +58,7 @@ def _value(key: str, value: Any, path: Path) -> Any:
         return [str(path.parent / each) for each in values]
     if key in _LISTS:
         return values
-    is_path = key in _PATHS and "://" not in value
+    is_path = key in _PATHS and not is_url(value)
     if is_path or (key in _NAMES_OR_PATHS and (path.parent / value).exists()):
         return str(path.parent / value)
     return value

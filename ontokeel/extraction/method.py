@@ -14,7 +14,6 @@ import kg
 from extractors.cases import contexts
 from extractors.columns import ColumnChoice
 from extractors.labelled import Labelled
-from extractors.languages import ByLanguage
 from extractors.opening import bundled_models, open_extractor
 from extractors.proposals import Proposer
 from extractors.reading.document import Document
@@ -44,7 +43,6 @@ class Method:
 
 class Extraction:
     def __init__(self, schema: Schema, method: Method) -> None:
-        """Checks the method, and loads no model until a text needs it."""
         _check_pdf_reader(method.pdf_reader)
         self.schema, self.method = schema, method
         choice = method.extractor, method.model, method.encoder, method.lang
@@ -71,15 +69,11 @@ class Extraction:
         for text in self._extractor.label(sentences, contexts(document)):
             texts.append(text)
             progress(len(texts) / len(sentences))
-        harvest.skipped += _in_other_languages(name, document, texts)
+        harvest.skipped += _left_unread(name, document, texts)
         if count := sum(not text.unread for text in texts):
             harvest.sources = [self._proposer.source(name, document, texts, cells)]
             harvest.pages, harvest.sentences = document.pages, count
         return harvest
-
-    def load(self) -> None:
-        if isinstance(self._extractor, ByLanguage):
-            self._extractor.load()
 
     def fingerprint(self, name: str, path: Path) -> str:
         """Equal wherever the harvest is sure to be. Empty for a file that cannot be read."""
@@ -110,7 +104,7 @@ def _digest(files: Sequence[Path], besides: str) -> str:
     return total.hexdigest()[:32]
 
 
-def _in_other_languages(name: str, document: Document, texts: Sequence[Labelled]) -> list[Skipped]:
+def _left_unread(name: str, document: Document, texts: Sequence[Labelled]) -> list[Skipped]:
     pairs = zip(document.sentences, texts, strict=True)
     unread = Counter((sentence.page, text.unread) for sentence, text in pairs if text.unread)
     if texts and unread.total() == len(texts):

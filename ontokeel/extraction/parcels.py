@@ -97,7 +97,4 @@ def _opened(parcel: Parcel) -> Extraction:
         model.mkdir()
         for name, content in parcel.model_files.items():
             (model / name).write_bytes(content)
-        extraction = Extraction(schema_of(parcel.domain), replace(parcel.method, model=model))
-        # A model is read for its first text, and its folder is about to go.
-        extraction.load()
-        return extraction
+        return Extraction(schema_of(parcel.domain), replace(parcel.method, model=model))

@@ -20,7 +20,7 @@ from kg.saving import write_text
 from kg.store import Store
 from kg.update import decide
 from ontokeel.review import lessons
-from ontokeel.review.bench import Bench, Wording
+from ontokeel.review.bench import Bench, Wording, typed
 from ontokeel.review.entities import merging, splitting
 from ontokeel.review.queue import Item, Queue, item_of, queue_of
 
@@ -198,7 +198,7 @@ def default_reviewer() -> str:
 
 
 def _reviewer(given: str | None) -> str:
-    name = names.plain(given or "") or default_reviewer()
+    name = names.plain(typed(given or "")) or default_reviewer()
     if len(name) > _LONGEST_NAME:
         raise OntokeelError(f"A reviewer's name has up to {_LONGEST_NAME} characters.")
     return name

@@ -1,6 +1,6 @@
 """From what a reviewer points at and types, to a decision that the store can keep."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,6 +32,14 @@ class Wording:
     object_class: str | None = None
     modality: str | None = None
 
+    def __post_init__(self) -> None:
+        vars(self).update({name: typed(value or "") or None for name, value in vars(self).items()})
+
+
+def typed(text: str) -> str:
+    """On one line, and without the halves of characters that JSON and shells let through."""
+    return " ".join(text.encode(errors="replace").decode().split())
+
 
 class Bench:
     """One state of a store, as a reviewer sees it."""
@@ -53,17 +61,34 @@ class Bench:
         if wording == Wording():
             raise OntokeelError("Say what to change: the subject, the predicate or the object.")
         node = self.fact_node(fact)
-        wordings = self.wordings(node)
-        new = self._reworded(self.as_shown(wordings[0]), wording, is_new=False)
+        passages = self._distinct(node, lambda each: each.evidence.order[1:])
+        old = self.as_shown(passages[0])
+        old = replace(
+            old, evidence=replace(old.evidence, modality=self.listing.fact(node).modality)
+        )
+        new = self._reworded(old, wording, is_new=False)
+        accepted = tuple(
+            replace(new, evidence=replace(each.evidence, modality=new.evidence.modality))
+            for each in passages
+        )
         summary = f"{self.listing.fact(node)} → {self._in_words(new)}"
-        is_same = self.ledger.fact_of(new) == node
-        return Decision("edit", summary, accepted=(new,), rejected=() if is_same else wordings)
+        rejected = () if self.ledger.fact_of(new) == node else {*passages, *self.wordings(node)}
+        return Decision(
+            "edit", summary, accepted=accepted, rejected=tuple(sorted(rejected, key=repr))
+        )
 
     def adding(self, wording: Wording, beside: str | None, scope: str) -> Decision:
+        if not (wording.subject and wording.predicate and wording.object):
+            raise OntokeelError("A fact needs a subject, a relation and an object.")
+        scope = names.scope(typed(scope))
         if beside:
             model = self.wordings(self.fact_node(beside))[0]
+            if scope and scope not in model.homes:
+                raise OntokeelError(
+                    f"{beside} is not of the scope {scope}. Leave one of the two out."
+                )
         else:
-            nameless = Named("", "", "", names.scope(scope))
+            nameless = Named("", "", "", scope)
             model = Proposal(
                 nameless, "", nameless, Evidence("", None, None, None, "", None, "", 1)
             )
@@ -88,10 +113,12 @@ class Bench:
 
     def wordings(self, fact: ox.NamedNode) -> tuple[Proposal, ...]:
         """The best of its proposals for each way in which the texts word it."""
-        best: dict[object, Proposal] = {}
-        for each in self.proposals(fact):
-            best.setdefault((each.subject, each.predicate, each.object), replace(each, decision=0))
-        return tuple(best.values())
+        return self._distinct(fact, lambda each: (each.subject, each.predicate, each.object))
+
+    def as_corrected(self, proposal: Proposal) -> Proposal:
+        """With its entities as reviewers have left them, so that no correction undoes another."""
+        subject, value = map(self._latest, (proposal.subject, proposal.object))
+        return replace(proposal, subject=subject, object=value)
 
     def as_shown(self, proposal: Proposal) -> Proposal:
         """The same way round as its fact, which has one wording for a relation and its inverse."""
@@ -123,12 +150,40 @@ class Bench:
         )
         return next(fitting, next(iter(self.rulebook.schemas), None))
 
+    def _distinct(
+        self, fact: ox.NamedNode, key: Callable[[Proposal], object]
+    ) -> tuple[Proposal, ...]:
+        """A correction in one of them belongs to its own decision, and is not made again."""
+        best: dict[object, Proposal] = {}
+        for each in self.proposals(fact):
+            subject, value = map(_uncorrected, (each.subject, each.object))
+            plain = replace(each, subject=subject, object=value, decision=0)
+            best.setdefault(key(plain), plain)
+        return tuple(best.values())
+
+    def _latest(self, end: End) -> End:
+        if not isinstance(end, Named) or not end.text:
+            return end
+        identities = self.ledger.identities
+        entity = identities.entity(end)
+        if not end.key:
+            return replace(end, class_iri=identities.description(entity).class_iri or end.class_iri)
+        corrections = {
+            proposal.decision: other
+            for fact in self.ledger.facts_of(entity)
+            for proposal in self.proposals(fact)
+            for other in (proposal.subject, proposal.object)
+            if isinstance(other, Named) and other.is_corrected and other.key == end.key
+        }
+        return _uncorrected(corrections[max(corrections)] if corrections else end)
+
     def _reworded(self, old: Proposal, wording: Wording, is_new: bool) -> Proposal:
         schema = self.schema(self.location_of(old))
         predicate = old.predicate
         if wording.predicate:
             schema, predicate = self._property(wording.predicate, schema)
-        beside = [*(self.as_shown(p) for p in self._of_passage(old.evidence)), old]
+        old = self.as_corrected(old)
+        beside = [*map(self.as_corrected, self._of_passage(old.evidence)), old]
         ends = Ends(self, schema, predicate, old, beside, is_new)
         subject, value = ends.named(wording)
         modality = wording.modality or (None if is_new else old.evidence.modality)
@@ -159,6 +214,10 @@ class Bench:
         triple = words(proposal.subject), local_name(proposal.predicate), words(proposal.object)
         modality = proposal.evidence.modality
         return " ".join(triple) + (f" [{modality}]" if modality else "")
+
+
+def _uncorrected(end: End) -> End:
+    return replace(end, is_corrected=False) if isinstance(end, Named) else end
 
 
 def _properties(schema: Schema) -> dict[str, str]:

@@ -42,6 +42,8 @@ class Ends:
 
     def named(self, wording: "Wording") -> tuple[End, End]:
         subject = self._entity(self._old.subject, wording.subject, wording.subject_class, "subject")
+        if wording.modality and (self._predicate == RDF.type.value or self._takes_literal()):
+            raise OntokeelError("A modality goes with a fact between an act and another entity.")
         if self._predicate == RDF.type.value:
             return subject, self._class(wording.object) if wording.object else self._old.object
         if self._takes_literal():
@@ -86,7 +88,8 @@ class Ends:
         for each in (named, replace(named, text=names.split_unit(words)[0])):
             if class_iri := identities.description(identities.entity(each)).class_iri:
                 return replace(named, class_iri=class_iri)
-        labels = (ox.Literal(words, language=language) for language in (None, "en", "zh"))
+        cases = {words, words.lower(), words.upper(), words.title(), words.capitalize()}
+        labels = (ox.Literal(each, language=tag) for each in cases for tag in (None, "en", "zh"))
         nodes = (n for each in labels for n in self._bench.draft.subjects(_LABEL, each))
         loaded = sorted({node.value for node in nodes if not node.value.startswith(ID)})
         if loaded[1:]:
@@ -130,16 +133,24 @@ class Ends:
         return Place(home, case.key if case else home, case)
 
     def _qualified(self, end: End, other: End) -> End:
-        """A fault that the reviewer has named is named after its part, as extracted ones are."""
-        if not isinstance(end, Named) or not isinstance(other, Named) or end in self._beside:
+        """A fault is named after its part, as extracted ones are, also when that changes."""
+        if not isinstance(end, Named) or not isinstance(other, Named):
             return end
-        if self._naming.traits(end.class_iri).named_after != self._predicate:
+        qualifier, is_known = names.label(other.text), any(end.key == e.key for e in self._beside)
+        if self._naming.traits(end.class_iri).named_after != self._predicate or (
+            is_known and self._is_new
+        ):
             return end
-        qualifier = names.label(other.text)
-        text = names.joined([qualifier, end.text.removeprefix(qualifier).strip()])
-        is_renamed = any(end.key == each.key for each in self._beside)
-        key = end.key if is_renamed else f"{end.key} {local_name(derived('of', qualifier).value)}"
-        return replace(end, text=text, key=key)
+        before = (e for e in (self._old.subject, self._old.object) if isinstance(e, Named))
+        words = end.text.removeprefix(qualifier)
+        for earlier in (names.label(each.text) for each in before if not each.key):
+            words = words.removeprefix(earlier) if words == end.text else words
+        text = names.joined([qualifier, words.strip()])
+        if is_known:
+            return replace(end, text=text, is_corrected=end.is_corrected or text != end.text)
+        return replace(
+            end, text=text, key=f"{end.key} {local_name(derived('of', qualifier).value)}"
+        )
 
     def _with_modality(self, subject: End, value: End, modality: str) -> tuple[End, End]:
         if modality not in MODALITIES:

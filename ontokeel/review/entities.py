@@ -1,5 +1,7 @@
 """Decisions on which names are one entity."""
 
+from contextlib import suppress
+
 import pyoxigraph as ox
 
 from extractors.naming import Naming
@@ -9,14 +11,14 @@ from kg.errors import OntokeelError
 from kg.facts import Named, Value
 from kg.identity import general_term, is_local, scope_of, term_node
 from kg.vocabulary import ID, RDFS, is_record
-from ontokeel.review.bench import Bench
+from ontokeel.review.bench import Bench, typed
 
 
 def merging(bench: Bench, entity: str, into: str, scope: str) -> Decision:
-    one, other = (_entity(bench, each, scope) for each in (entity, into))
+    one, other = (_entity(bench, typed(each), typed(scope)) for each in (entity, into))
     first, second = map(bench.listing.label, (one, other))
     if one == other:
-        raise OntokeelError(f"{entity} and {into} are one entity already.")
+        raise OntokeelError(f"The two names are {first}, one entity already.")
     if scope_of(one) != scope_of(other):
         raise OntokeelError(
             f"{first} and {second} are of two scopes or domains, which never merge."
@@ -32,7 +34,7 @@ def merging(bench: Bench, entity: str, into: str, scope: str) -> Decision:
 
 def splitting(bench: Bench, name: str, scope: str) -> Decision:
     """An acronym that is split off is no longer one of the entity's."""
-    named = _named(bench, names.split_unit(name)[0], scope)
+    named = _named(bench, names.split_unit(name := typed(name))[0], typed(scope))
     own, entity = term_node(named, named.text), bench.ledger.identities.entity(named)
     label = bench.listing.label(entity)
     if own == entity:
@@ -58,9 +60,10 @@ def _entity(bench: Bench, words: str, scope: str) -> ox.NamedNode:
         raise OntokeelError(f"{words}: a loaded entity keeps its IRI. Change it in its file.")
     if is_local(words):
         raise OntokeelError(f"{words}: it belongs to one case or rule, and merges with no other.")
-    if any(map(str.isspace, words)) or not bench.draft.objects(ox.NamedNode(words), RDFS.label):
-        raise OntokeelError(f"{words}: the store has no such entity.")
-    return ox.NamedNode(words)
+    with suppress(ValueError):
+        if bench.draft.objects(node := ox.NamedNode(words), RDFS.label):
+            return node
+    raise OntokeelError(f"{words}: the store has no such entity.")
 
 
 def _named(bench: Bench, words: str, scope: str) -> Named:

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from extractors.formats import records
 from extractors.labelled import Extractor, Labelled, Link, Mention, parse_labelled
 from extractors.opening import best_extractor
 from extractors.reading.document import unwrapped
+from extractors.rules.coordination import members
 from kg.annotations import Annotation
 from kg.decisions import Decision
 from kg.errors import OntokeelError
-from kg.facts import End, Named, Proposal
+from kg.facts import Named, Proposal
+from kg.names import Name
 from kg.schema import Schema
 from kg.steering import Steering
 from kg.vocabulary import derived, local_name
 from ontokeel.review.bench import Bench
-from ontokeel.review.spans import Mark, marks_in, overlap, spans_of
+from ontokeel.review.spans import overlap, spans_of
 
 _Record = dict[str, Any]
 
@@ -81,7 +84,9 @@ def lessons_of(
     by_text: dict[str, list[Proposal]] = {}
     for iri, each in verdicts:
         if iri == schema.ontology.iri and (text := unwrapped(each.evidence.quote)) not in texts:
-            by_text.setdefault(text, []).append(each)
+            by_text.setdefault(text, []).append(
+                bench.as_corrected(each) if each.verdict == "accepted" else each
+            )
     left_out = []
     for guess in _guesses(best_extractor(schema, **extracting), list(by_text)) if by_text else ():
         if corrected := _corrected(guess, by_text[guess.text], schema):
@@ -118,35 +123,34 @@ def _corrected(text: Labelled, verdicts: Sequence[Proposal], schema: Schema) -> 
     return text if is_taught else None
 
 
-def _without(text: Labelled, verdict: Proposal, label: str, schema: Schema) -> Labelled:
-    def is_at(index: int, end: End, other: End) -> bool:
-        span = text.entities[index].start, text.entities[index].end
-        spans = spans_of(text.text, end, other)
-        # A pronoun or a lead-in may have given the name, so any mention could be it.
-        return not spans or any(overlap(span, each) for each in spans)
-
-    ways = [(verdict.subject, verdict.object)]
-    ways += [ways[0][::-1]] if schema.relations[label].symmetric else []
-    kept = (
-        link
-        for link in text.relations
-        if link.label != label
-        or not any(is_at(link.head, a, b) and is_at(link.tail, b, a) for a, b in ways)
-    )
-    return replace(text, relations=tuple(kept))
+def _without(text: Labelled, verdict: Proposal, label: str, schema: Schema) -> Labelled | None:
+    heads, tails = _places(text, verdict)
+    ends = (verdict.subject, verdict.object)
+    # A pronoun or a lead-in has given the name.
+    if not all(own or isinstance(end, str) for own, end in zip((heads, tails), ends, strict=True)):
+        return None
+    pairs = set(product(heads, tails))
+    pairs |= set(product(tails, heads)) if schema.relations[label].symmetric else set()
+    spans = [(each.start, each.end) for each in text.entities]
+    wrong = [
+        k for k in text.relations if k.label == label and (spans[k.head], spans[k.tail]) in pairs
+    ]
+    # In "ELAC 1 and 2", one link stands for the facts of both units.
+    if any(members(text, at)[1:] for link in wrong for at in (link.head, link.tail)):
+        return None
+    return replace(text, relations=tuple(k for k in text.relations if k not in wrong))
 
 
 def _with(text: Labelled, verdict: Proposal, label: str, schema: Schema) -> Labelled | None:
-    marks = {mark.role: mark for mark in marks_in(text.text, verdict)}
-    if len(marks) < 2 or not isinstance(subject := verdict.subject, Named):
+    pairs = [pair for pair in product(*_places(text, verdict)) if not overlap(*pair)]
+    if not pairs or not isinstance(subject := verdict.subject, Named):
         return None
     value = verdict.object if isinstance(verdict.object, Named) else subject
-    head, tail = (
-        _mention(text, marks[role], end, schema)
-        for role, end in [("subject", subject), ("object", value)]
-    )
-    if head is None or tail is None or overlap((head.start, head.end), (tail.start, tail.end)):
+    one, other = min(pairs, key=lambda pair: abs(pair[0][0] - pair[1][0]))
+    kind, other_kind = (schema.class_name(end.class_iri) for end in (subject, value))
+    if kind is None or other_kind is None:
         return None
+    head, tail = Mention(*one, kind), Mention(*other, other_kind)
     # A span that was mended keeps its other links.
     moved = [
         next((new for new in (head, tail) if overlap((m.start, m.end), (new.start, new.end))), m)
@@ -164,14 +168,19 @@ def _with(text: Labelled, verdict: Proposal, label: str, schema: Schema) -> Labe
     return replace(text, entities=tuple(entities), relations=tuple(sorted(relations)))
 
 
-def _mention(text: Labelled, mark: Mark, end: Named, schema: Schema) -> Mention | None:
-    """The model's span for "ELAC 1 and 2" stays as it is, though the name is "ELAC 2"."""
-    if (label := schema.class_name(end.class_iri)) is None:
-        return None
-    is_whole = len(text.text[mark.start : mark.end]) >= len(end.text) or end.key
-    around = (m for m in text.entities if m.start <= mark.start and mark.end <= m.end)
-    span = Mention(mark.start, mark.end, label) if is_whole else next(around, None)
-    return span and Mention(span.start, span.end, label)
+def _places(text: Labelled, verdict: Proposal) -> list[list[tuple[int, int]]]:
+    """For each end, the extractor's mentions that stand for it, or else where its words are."""
+    spans, places = [(each.start, each.end) for each in text.entities], []
+    for end, other in [(verdict.subject, verdict.object), (verdict.object, verdict.subject)]:
+        found = spans_of(text.text, end, other)
+        name = Name.of(end.text) if isinstance(end, Named) and not end.key else None
+        own = [
+            span
+            for at, span in enumerate(spans)
+            if span in found or name in [Name.of(each) for each in members(text, at)]
+        ]
+        places.append(own or found[:50])
+    return places
 
 
 def _record(text: Labelled) -> _Record:

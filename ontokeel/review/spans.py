@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ class Mark(NamedTuple):
 def marks_in(text: str, proposal: Proposal) -> list[Mark]:
     """The closest pair of mentions, or the one end that the text has."""
     heads, tails = (
-        [Mark(*span, role) for span in spans_of(text, end, other)]
+        [Mark(*span, role) for span in spans_of(text, end, other) or _of_its_term(text, end)]
         for role, end, other in [
             ("subject", proposal.subject, proposal.object),
             ("object", proposal.object, proposal.subject),
@@ -52,7 +53,13 @@ def _wordings(end: End, other: End) -> Iterator[str]:
         # "pump leaking" is named after its pump, which has a span of its own.
         yield end.text.removeprefix(names.label(other.text)).strip()
     yield end.text
-    yield names.split_unit(end.text)[0]
+
+
+def _of_its_term(text: str, end: End) -> list[tuple[int, int]]:
+    """For "ELAC 2" in "ELAC 1 and 2"."""
+    if not isinstance(end, Named):
+        return []
+    return spans_of(text, replace(end, text=names.split_unit(end.text)[0]), "")
 
 
 def _pattern(words: str) -> str:

@@ -109,3 +109,10 @@ def test_a_denial_is_seen(text):
 )
 def test_a_negation_elsewhere_denies_nothing(text):
     assert not is_denied(marked(text).text, *marked(text).entities)
+
+
+def test_a_sentence_with_too_many_entities_is_reported(project):
+    crowd = f"The SEC controls {', '.join(f'spoiler {n}' for n in range(250))}."
+    report = project.extract("a.txt", f"{crowd} The ELAC controls the rudder.")
+    assert (report.exit_code, report.accepted) == (1, 1)
+    assert "over 200 entities" in report.skipped[0].reason

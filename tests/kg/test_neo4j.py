@@ -124,6 +124,7 @@ def test_any_graph_comes_back_the_same(project, seed):
 def test_the_bundled_instances_come_back_the_same(project, domain):
     project.graph.load(ROOT / f"ontology/{domain}/instances.ttl", domain)
     assert loaded_anew(through_csv(project), domain, project.folder / "b") == graph_of(project)
+    assert project.graph.export(project.folder / "g.cypher", "cypher", vocabulary="ignore")["nodes"]
 
 
 @pytest.mark.parametrize(
@@ -295,6 +296,14 @@ def test_exporting_again_drops_what_has_gone_and_touches_no_other_data(plant, da
         "urn:theirs": {"LABEL": ["Resource"]},
     }
     assert [link["TYPE"] for link in links] == ["LIKES"]
+
+
+def test_an_export_never_takes_over_the_nodes_of_another(plant, database):
+    plant.graph.export(database.url, "neo4j", name="first")
+    before = database.content()
+    with pytest.raises(OntokeelError, match="from the export named first"):
+        plant.graph.export(database.url, "neo4j", name="second", vocabulary="ignore")
+    assert database.content() == before
 
 
 def test_the_docs_queries_find_what_they_promise(project, database):

@@ -97,6 +97,21 @@ def test_other_data_on_the_server_outlasts_a_new_ontology(server, tmp_path):
     assert project.holds(theirs) and not project.holds("[] fc:control []")
 
 
+def test_a_triple_that_was_there_before_outlasts_the_file_that_states_it_too(server, tmp_path):
+    project = Project(tmp_path, server)
+    insert(server, '<http://example.org/a> <http://www.w3.org/2000/01/rdf-schema#label> "mine"')
+    project.load("a.ttl", ':a a fc:Power ; rdfs:label "mine" .')
+    project.extract("b.txt", NEW, "phm")
+    project.graph.remove("a.ttl")
+    assert project.holds(':a rdfs:label "mine"') and not project.holds(":a a fc:Power")
+
+
+@pytest.mark.parametrize("store", ["ada:s3cret@127.0.0.1:1", "http:/ada:s3cret@127.0.0.1:1"])
+def test_a_mistyped_url_is_no_folder_and_is_not_shown(project, store):
+    done = project.run("facts", "--store", store)
+    assert done.code == 2 and "base URL" in done.err and "s3cret" not in done.err
+
+
 def test_a_change_to_a_large_store_reads_only_what_it_touches(proxy, tmp_path, monkeypatch):
     monkeypatch.setattr("kg.server_snapshot._QUADS_IN_A_ROUND_TRIP", 1)
     project, sizes = Project(tmp_path, proxy.url), []

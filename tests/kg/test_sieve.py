@@ -5,7 +5,7 @@ from random import Random
 
 import pyshacl
 import pytest
-from rdflib import SH
+from rdflib import SH, Graph
 
 from kg.ontology import read_graph
 from kg.terms import from_rdflib
@@ -22,9 +22,14 @@ LITERALS = [
     "2.5",
     '"x"^^xsd:integer',
     '"01"^^xsd:int',
+    '" y  z"^^xsd:token',
 ]
 PROPERTIES, CLASSES = [":p", ":q", ":r"], [":A", ":B", ":C"]
 QUERIES = [
+    "$this <http://example.org/p> ?x FILTER (?x)",
+    "$this <http://example.org/p> ?x FILTER (BOUND($currentShape))",
+    "$this <http://example.org/p> ?x OPTIONAL { ?x <http://example.org/q> ?y "
+    "OPTIONAL { $this <http://example.org/r> ?y } } FILTER (BOUND(?y))",
     "$this <http://example.org/p> ?x . ?y <http://example.org/q> ?x FILTER (?y != $this)",
     "$this <http://example.org/r> ?x OPTIONAL { ?x <http://example.org/p> ?y } FILTER (!BOUND(?y))",
     "FILTER NOT EXISTS { $this <http://example.org/q> ?x }",
@@ -96,12 +101,20 @@ def test_the_results_are_pyshacls(project, seed):
     shapes = (f":S{n} sh:{random.choice(targets)} ; {body(random, 2, n % 2)} ." for n in range(12))
     shapes = project.write("shapes.ttl", "\n".join(shapes))
 
-    report = pyshacl.validate(read_graph(data)[0], shacl_graph=read_graph(shapes)[0])[1]
+    graphs = [read_graph(each)[0] + Graph() for each in (data, shapes)]
+    report = pyshacl.validate(graphs[0], shacl_graph=graphs[1])[1]
     results = report.objects(None, SH.result)
     parts = (SH.focusNode, SH.sourceConstraintComponent)
     theirs = Counter(tuple(plain(from_rdflib(report.value(r, p))) for p in parts) for r in results)
     ours = (each.result for each in validate(data, shapes=shapes).findings)
     assert Counter((plain(each.focus), each.constraint) for each in ours) == theirs != Counter()
+
+
+def test_a_token_with_odd_white_space_is_checked(project):
+    lines = [f':n{n} :p "x"^^xsd:token .' for n in range(50)]
+    data = project.write("data.ttl", "\n".join([*lines, ':odd :p " y  z"^^xsd:token .']))
+    shape = ':S sh:targetSubjectsOf :p ; sh:path :p ; sh:pattern "^x" .'
+    assert len(validate(data, shapes=project.write("shapes.ttl", shape)).findings) == 1
 
 
 def test_the_inverse_of_a_sequence_starts_from_its_end(project):

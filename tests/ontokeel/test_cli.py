@@ -57,6 +57,8 @@ def test_facts_have_the_published_keys(demo):
     fact = demo.run("facts", *JSON).json[0]
     assert set(fact) == {
         "id",
+        "decided_by",
+        "decided_at",
         "subject",
         "subject_iri",
         "predicate",

@@ -141,7 +141,7 @@ def test_loaded_entities_are_found_by_label_and_keep_their_iris(project):
         """:m a fc:Power ; rdfs:label "motor M1" . :r a fc:Function ; rdfs:label "big rudder" .""",
     )
     project.graph.review.edit(id_of(project, "big rudder type Function"), object="Equipment")
-    project.graph.review.add("motor M1", "drive", "big rudder")
+    project.graph.review.add("motor M1", "drive", "Big Rudder")
     assert project.holds(":m fc:drive :r . :r a fc:Equipment")
 
 
@@ -183,6 +183,12 @@ def test_a_wrong_acronym_is_split_off_also_within_its_own_document(project):
         (["split", "rudder"], "own name"),
         (["add", "gizmo", "drive", "rudder"], "--subject-class"),
         (["add", "motor", "drivs", "rudder"], "Did you mean drive?"),
+        (["add", "motor", "", "rudder"], "needs a subject, a relation"),
+        (["add", "rudder", "acronym", "RD", "--modality", "odd"], "A modality goes with"),
+        (
+            ["merge", "https://w3id.org/ontokeel/id/flight-control/-/%zz", "rudder"],
+            "no such entity",
+        ),
         (["undo"], "no decision to undo"),
         (["export", "out.jsonl"], "No sentence"),
     ],
@@ -292,3 +298,59 @@ def test_a_duty_can_be_corrected_to_a_ban(project):
     project.graph.review.edit(duty.id, predicate="mustNotPerform", modality="forbidden")
     about = [f for f in project.graph.facts() if duty.object_iri in (f.subject_iri, f.object_iri)]
     assert about[1:] and {fact.modality for fact in about} == {"forbidden"}
+
+
+def test_no_decision_on_an_act_undoes_an_earlier_correction_of_it(project):
+    project.extract("a.md", "The field operator shall inspect the gas relay.", "dispatch")
+    review = project.graph.review
+
+    def fact(predicate):
+        return next(each for each in project.graph.facts() if each.predicate == predicate)
+
+    review.edit(fact("actsOn").id, modality="required")
+    review.edit(fact("performs").id, predicate="mustNotPerform", modality="forbidden")
+    review.accept(fact("actsOn").id)
+    review.edit(fact("actsOn").id, subject="examine")
+    assert project.facts() == {
+        "field operator mustNotPerform examine [forbidden]",
+        "examine actsOn gas relay [forbidden]",
+    }
+
+
+def test_a_reviewers_word_does_not_keep_a_fact_in_a_scope_that_its_document_has_left(project):
+    project.extract("a.txt", DRIVES, scope="A320")
+    project.graph.review.accept(id_of(project, FACT))
+    project.extract("a.txt", DRIVES, scope="A330")
+    assert ["/A330/" in fact.subject_iri for fact in project.graph.facts()] == [True]
+
+
+def test_a_correction_holds_for_each_passage_of_its_fact(project):
+    other = "In flight, the hydraulic actuator drives the rudder."
+    project.extract("a.txt", f"{DRIVES} {other}")
+    project.graph.review.edit(id_of(project, FACT), predicate="connectTo")
+    corrected = {("hydraulic actuator", "connectTo", "rudder")}
+    assert list(map(links, exported(project))) == [corrected] * 2
+    project.extract("a.txt", other)
+    assert [fact.predicate for fact in project.graph.facts()] == ["connectTo"]
+
+
+def test_training_text_has_no_rejected_link_and_loses_no_other(project):
+    texts = [
+        "The ELAC controls the elevator and the elevator servo control.",
+        "The SEC controls the left aileron.",
+        "FAC 1 and 2 control the rudder.",
+    ]
+    project.extract("a.txt", " ".join(texts))
+    review = project.graph.review
+    review.reject([id_of(project, "ELAC control elevator"), id_of(project, "FAC 1 control rudder")])
+    review.edit(id_of(project, "SEC control left aileron"), object="right aileron")
+    assert list(map(links, exported(project))) == [{("ELAC", "control", "elevator servo control")}]
+    assert len(review.training_text(kind="rules").left_out) == 2
+
+
+def test_a_fault_is_renamed_with_its_part(project):
+    project.extract("a.txt", "The return pump is leaking.", "phm")
+    [fact] = [each for each in project.graph.facts() if each.predicate == "hasFault"]
+    project.graph.review.edit(fact.id, subject="pump")
+    assert "pump hasFault pump leaking" in project.facts()
+    assert links(exported(project)[0]) == {("pump", "hasFault", "leaking")}

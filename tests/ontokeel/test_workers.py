@@ -124,6 +124,16 @@ def test_unchanged_documents_are_not_read_again_and_count_as_before(project):
     assert [run(**each).unchanged for each in ({"scope": "A"}, {"extractor": "rules"})] == [0, 0]
 
 
+def test_a_document_that_goes_during_a_run_does_not_pass_as_unchanged(project):
+    project.extract("a.txt", "The SEC controls the spoilers.")
+    with pytest.raises(OntokeelError, match="another run has changed it"):
+        project.extract(
+            "a.txt",
+            "The SEC controls the spoilers.",
+            progress=lambda *_: project.graph.remove("a.txt"),
+        )
+
+
 def test_an_interrupted_run_goes_on_where_it_was(project, monkeypatch):
     monkeypatch.setattr("ontokeel.extraction.pending._LONG", 0)
     for name, unit in [("a", "ELAC"), ("b", "SEC")]:

@@ -1,7 +1,7 @@
 // A node lists the labels and keys that the export gave it. Any others are not ours to touch.
 UNWIND $rows AS row
 MERGE (n:Resource {uri: row.uri})
-WITH n, row WHERE coalesce(n._stamp, '') <> $stamp OR n._export <> $name
+WITH n, row WHERE coalesce(n._stamp, '') <> $stamp AND coalesce(n._export, $name) = $name
 WITH n, row, coalesce(n._keys, []) AS oldKeys, coalesce(n._labels, []) AS oldLabels
 WITH n, row,
   [key IN oldKeys WHERE row.properties[key] IS NULL] AS goneKeys,
