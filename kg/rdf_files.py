@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ Parsed = tuple[list[Triple], dict[str, str]]
 _ENDINGS = frozenset(".jsonld .n3 .nq .nt .ofn .omn .owl .owx .rdf .rdfs .trig .ttl".split())
 _RDF_MARK = re.compile(rb'rdf-syntax-ns#|/2002/07/owl#|"@(?:context|id|graph)"')
 _OWL_XML = "{http://www.w3.org/2002/07/owl#}Ontology"
+_DEEPEST = 200
+_BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*+"|([(\[{]|<<)|([)\]}]|>>)|<[^<>\s]*>|#.*')
 _COMMENTS = r"(?:\s|#[^\n\r]*+)*+"
 _OPENINGS: dict[str, re.Pattern[str]] = {
     "xml": re.compile(r"\s*<(?:[?!]|[\w:]+\s)"),
@@ -65,11 +68,20 @@ def _parsed(path: Path, text: str) -> Parsed:
     opening = next((name for name, pattern in _OPENINGS.items() if pattern.match(text)), None)
     if opening == "xml":
         return _from_xml(path)
+    if opening or "<<" in text or path.suffix.lower() == ".jsonld":
+        _check_depth(path, text)
     if opening in ("ofn", "omn"):
         return _from_owl(path, from_owl_text(path, text, str(opening)))
     by_name = RdfFormat.from_extension(opening or path.suffix.lower().lstrip("."))
     is_misnamed = by_name in (None, RdfFormat.RDF_XML, RdfFormat.N_TRIPLES)
     return _from_rdf(path, text, RdfFormat.TURTLE if is_misnamed else by_name)
+
+
+def _check_depth(path: Path, text: str) -> None:
+    """These parsers recurse, and would take the whole process down."""
+    steps = (1 if mark[1] else -1 if mark[2] else 0 for mark in _BRACKETS.finditer(text))
+    if any(depth > _DEEPEST for depth in accumulate(steps)):
+        raise OntokeelError(f"{path}: it is nested more than {_DEEPEST} deep.")
 
 
 def _from_xml(path: Path) -> Parsed:

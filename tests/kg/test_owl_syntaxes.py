@@ -188,3 +188,18 @@ def test_opaque_iris_extract_by_their_labels_in_each_language(project):
     )
     project.extract("a.txt", "The pump feeds the tank.\n\n燃油泵供给左侧油箱。", ontology)
     assert project.facts() == {"pump X_3 tank", "燃油泵 X_3 左侧油箱"}
+
+
+@pytest.mark.parametrize(
+    ("head", "opening", "inner", "closing"),
+    [
+        ("Ontology(SubClassOf(owl:Nothing ", "ObjectComplementOf(", "owl:Thing", ")"),
+        ("Ontology: Class: owl:Nothing SubClassOf: ", "not (", "owl:Thing", ")"),
+        ("", '{"urn:p":', "1", "}"),
+        ("<urn:s> <urn:p> ", "<<( <urn:s> <urn:p> ", "1", " )>>"),
+    ],
+)
+def test_nesting_that_would_overflow_a_parser_is_refused(project, head, opening, inner, closing):
+    project.write("deep.owl", head + opening * 30_000 + inner + closing * 30_000)
+    done = project.run("ontology", "shapes", "deep.owl")
+    assert done.code == 2 and "nested more than 200 deep" in done.err
