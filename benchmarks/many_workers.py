@@ -11,12 +11,13 @@ from synthetic import store_of
 
 from ontokeel import KnowledgeGraph
 
-_DOCUMENTS, _PAGES = 36, 10
+_PAGES = 10
 
 
-def workers(data: Path) -> None:
-    Path("manuals").mkdir(exist_ok=True)
-    for n in range(_DOCUMENTS):
+def workers(data: Path, documents: int) -> None:
+    shutil.rmtree("manuals", ignore_errors=True)
+    Path("manuals").mkdir()
+    for n in range(documents):
         pdf_of(Path(f"manuals/{n}.pdf"), sorted(data.glob("pdf/*/*.pdf")), _PAGES, n * _PAGES)
     seconds = {}
     for count in (1, 2):
@@ -35,7 +36,7 @@ def workers(data: Path) -> None:
 
     KnowledgeGraph("spread").extract("manuals", "flight-control", workers=2, progress=note)
     gating, spent = time.perf_counter() - times["validating"], time.process_time() - spent
-    ceiling, one = _DOCUMENTS / spent, _DOCUMENTS / (seconds[1] - gating)
+    ceiling, one = documents / spent, documents / (seconds[1] - gating)
     print(f"The writer spent {spent:.2f} s, {gating:.2f} s of it at the gate.")
     print(f"Documents/s: writer {ceiling:.0f}, worker {one:.2f}. So {ceiling / one:.0f} workers")
 
@@ -51,5 +52,7 @@ if __name__ == "__main__":
     folder, work = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
     work.mkdir(parents=True, exist_ok=True)
     os.chdir(work)
-    workers(folder)
+    for size in (36, 144):
+        print(f"{size} documents of {_PAGES} pages")
+        workers(folder, size)
     exports()

@@ -126,11 +126,11 @@ def decode_spans(scores: Floats) -> list[Span]:
 
 def _best_path(emissions: Floats, transitions: Floats) -> list[int]:
     best = transitions[0] + emissions[0]
-    came_from = []
+    came_from, each_tag = [], np.arange(len(transitions))
     for emission in emissions[1:]:
         scores = best[:, None] + transitions
         came_from.append(scores.argmax(axis=0))
-        best = scores.max(axis=0) + emission
+        best = scores[came_from[-1], each_tag] + emission
     tags = [int(best.argmax())]
     for previous in reversed(came_from):
         tags.append(int(previous[tags[-1]]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
 from extractors.labelled import Mention
@@ -48,6 +49,7 @@ class Phrases:
             for table in (classes, abbreviations)
         )
         self._beginnings = {key[:length] for key in self._classes for length in range(len(key) + 1)}
+        self._looked_up = lru_cache(1 << 16)(self._look_up)
         cues = [cue for relation in schema.relations.values() for cue in relation.cues]
         self._verbs = {word for cue in cues for word in names.words(cue)[:1]}
 
@@ -117,6 +119,9 @@ class Phrases:
         abbreviation = next(filter(None, map(self._abbreviations.get, forms)), None)
         return abbreviation or self._classes.get(names.key(words.lower()))
 
+    def _look_up(self, words: str) -> tuple[str, str | None]:
+        return names.key(words.lower()), self._listed(words)
+
     def _terms(self, text: str, tokens: _Tokens) -> Iterator[tuple[int, int, str, bool]]:
         first = 0
         while first < len(tokens):
@@ -126,9 +131,10 @@ class Phrases:
                     break
                 words = text[tokens[first].start() : tokens[last].end()]
                 is_verb = last > first and self._is_finite_verb(tokens, last)
-                if not is_verb and (label := self._listed(words)):
-                    longest = (first, last, label, names.key(words.lower()) in self._head_words)
-                if names.key(words.lower()) not in self._beginnings:
+                key, label = self._looked_up(words)
+                if label and not is_verb:
+                    longest = (first, last, label, key in self._head_words)
+                if key not in self._beginnings:
                     break
             if longest:
                 yield longest
