@@ -11,9 +11,13 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from time_commands import measure
+from running import ONTOKEEL, cost_of, middle
 
 from ontokeel import KnowledgeGraph
+
+
+def measure(what: str, *arguments: object, times: int = 1) -> None:
+    print(what, middle([cost_of(*ONTOKEEL, "reuse", *arguments) for _ in range(times)]), flush=True)
 
 
 def main(data: Path) -> None:
@@ -23,8 +27,8 @@ def main(data: Path) -> None:
     Path("2012.jsonl").write_text("\n".join(late), encoding="utf-8")
     problems = [json.loads(line)["problem"] for line in late[:200]]
 
-    measure(f"index, {len(lines):,} NTSB reports", ("reuse", "index", every))
-    measure("suggest, on those", *[("reuse", "suggest", problems[0])] * 3)
+    measure(f"index, {len(lines):,} NTSB reports", "index", every)
+    measure("suggest, on those", "suggest", problems[0], times=3)
     reuse, times = KnowledgeGraph().reuse, []
     for problem in problems:
         started = time.perf_counter()
@@ -32,10 +36,10 @@ def main(data: Path) -> None:
         times.append(1000 * (time.perf_counter() - started))
     print(f"suggest, in a process: median {median(times):.0f} ms, most {max(times[1:]):.0f} ms")
     print("NTSB 2012", reuse.evaluate("2012.jsonl").to_json(), flush=True)
-    measure("index, one more", ("reuse", "index", data / "pdf/ntsb/ANC23LA011.pdf"))
+    measure("index, one more", "index", data / "pdf/ntsb/ANC23LA011.pdf")
 
     for name in ("tsb-rail", "taic-air"):
-        measure(f"index, {name}", ("reuse", "index", data / "reports" / name, "--store", name))
+        measure(f"index, {name}", "index", data / "reports" / name, "--store", name)
         print(name, KnowledgeGraph(name).reuse.evaluate().to_json(), flush=True)
 
 

@@ -101,6 +101,12 @@ def test_the_papers_modules_exist():
             assert find_spec(whole), whole
 
 
+def test_the_scripts_behind_the_figures_can_be_imported():
+    named = re.findall(r"benchmarks/(\w+)\.py", (ROOT / "docs/figures.md").read_text("utf-8"))
+    command = [sys.executable, "-c", f"import {', '.join(named)}"]
+    assert subprocess.run(command, cwd=ROOT / "benchmarks").returncode == 0
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))

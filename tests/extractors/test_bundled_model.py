@@ -11,10 +11,11 @@ import ontokeel
 from extractors.corpus import read_labelled
 from extractors.neural.card import Card
 from extractors.neural.checkpoint import TOKENIZER, WEIGHTS, encoder_file
-from extractors.opening import BUNDLED_MODELS
+from extractors.opening import BUNDLED_MODELS, open_extractor
 from tests.conftest import ROOT
 
 MODEL = BUNDLED_MODELS / "flight-control"
+EXAMPLE = ROOT / "examples/k200-flight-controls.pdf"
 SAMPLE = "The Flap Control Computer (FCC) commands the flaps and the slats."
 
 
@@ -89,6 +90,18 @@ def test_a_long_sentence_is_read_to_its_end(hybrid, before):
     text = f"{filler * before}a hydraulic actuator drives the rudder, {filler * 20}as before."
     [labelled] = hybrid.label([text])
     assert triples(labelled) == {("hydraulic actuator", "drive", "rudder")}
+
+
+def test_the_screen_passes_over_prose_and_keeps_a_manuals_facts(project, schema):
+    prose = "The pilot had 300 hours, and had last looked at the rudder in May."
+    screened, whole = (open_extractor(schema, only_relations=each) for each in (True, False))
+    assert [bool(next(each.label([prose])).entities) for each in (screened, whole)] == [False, True]
+
+    found = []
+    for thorough in (False, True):
+        project.graph.extract(EXAMPLE, "flight-control", thorough=thorough)
+        found.append(project.facts())
+    assert found[0] == found[1] and len(found[0]) > 50
 
 
 def test_a_texts_result_does_not_depend_on_its_neighbours(hybrid):
