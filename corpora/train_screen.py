@@ -17,9 +17,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits as loss_of
 from torch.nn.utils.rnn import pad_sequence
 
 from extractors.labelled import Labelled
-from extractors.neural.card import Card
+from extractors.neural.card import SCREEN, Card
 from extractors.neural.checkpoint import read_tensors
-from extractors.neural.screen import EMBEDDINGS, SCREEN, WINDOW, Screen, screen_input
+from extractors.neural.screen import EMBEDDINGS, WINDOW, Screen, screen_input
 from extractors.neural.tokens import WINDOW_PIECES, tokenizer_of
 from extractors.opening import BUNDLED_MODELS, open_extractor
 from extractors.reading.files import read_document

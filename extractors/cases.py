@@ -43,12 +43,12 @@ def contexts(document: Document) -> list[str | None]:
 class Cases:
     def __init__(self, schema: Schema) -> None:
         self._steering = steering = Steering(schema)
-        self._admits = cache(steering.admits)
+        self._admits = cache(schema.admits)
         self._across = steering.marked(OK.acrossCase)
         self.opening_roles = {
             role
             for role, iri in steering.roles.items()
-            if any(steering.admits(each, RDFS.domain, iri) for each in self._across)
+            if any(schema.admits(each, RDFS.domain, iri) for each in self._across)
         }
         """Those of the sentences that report a problem, which the others answer."""
 

@@ -61,7 +61,10 @@ class Columns:
         return found
 
     def _meanings(self, headings: list[str]) -> Iterator[tuple[str, str]]:
-        by_key = {heading_key(each): each for each in headings}
+        """Sheets may spell one heading in different ways."""
+        by_key: dict[str, list[str]] = {}
+        for heading in headings:
+            by_key.setdefault(heading_key(heading), []).append(heading)
         for name, iri in self._properties.items():
             if chosen := self._choice.headings.get(name):
                 if heading_key(chosen) not in by_key:
@@ -69,17 +72,17 @@ class Columns:
                         f"there is no column {chosen}, or it is empty. The others are: "
                         f"{', '.join(headings)}.{did_you_mean(chosen, headings)}"
                     )
-                yield by_key[heading_key(chosen)], iri
+                yield from ((each, iri) for each in by_key[heading_key(chosen)])
                 continue
             for annotation in (OK.column, OK.fallbackColumn):
                 known = (name, *self._steering.words(iri, annotation))
                 if fitting := [by_key[key] for key in by_key if key in map(heading_key, known)]:
                     if fitting[1:]:
                         raise OntokeelError(
-                            f"the columns {' and '.join(fitting)} could each give the {name}. "
-                            f"Name one with --column {name}=HEADING."
+                            f"the columns {' and '.join(each[0] for each in fitting)} could each "
+                            f"give the {name}. Name one with --column {name}=HEADING."
                         )
-                    yield fitting[0], iri
+                    yield from ((each, iri) for each in fitting[0])
                     break
 
     def _read(self, iri: str, heading: str, cells: Mapping[int, str]) -> Mapping[int, End]:

@@ -68,11 +68,15 @@ def read_labelled(path: Path, schema: Schema | None, strict: bool = False) -> li
 
     `strict` is for training: a relation that the ontology forbids could never be learnt.
     """
-    texts, losses = [], Losses()
+    texts, losses, is_predicted = [], Losses(), False
     for place, record in read_records(path, losses=losses):
         # Taken as a text that names nothing, it would teach and score wrongly.
         if "entities" not in record:
             raise OntokeelError(f'{place}: it is not labelled: it has no "entities".')
+        if record.get("skipped"):
+            losses.add(place, "texts that an extractor skipped")
+            continue
+        is_predicted |= any("confidence" in each for each in record["entities"])
         texts.append(text := parse_labelled(record, schema, place))
         for link in text.relations if schema and strict else ():
             head, tail = (text.entities[end].label for end in (link.head, link.tail))
@@ -80,6 +84,11 @@ def read_labelled(path: Path, schema: Schema | None, strict: bool = False) -> li
                 raise OntokeelError(
                     f"{place}: the ontology does not allow {link.label} from {head} to {tail}."
                 )
+    if is_predicted and not strict:
+        logging.getLogger("ontokeel").warning(
+            f"{path}: its labels have confidences, so they are predictions. "
+            "A score on them shows agreement, not what is right."
+        )
     for loss in losses:
         logging.getLogger("ontokeel").warning(str(loss))
     return texts

@@ -1,7 +1,6 @@
 """The two extractors: the rules alone, and the network joined with the rules."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +9,7 @@ from extractors.neural.calibration import calibrated
 from extractors.neural.model import Encoding, Model
 from extractors.neural.roles import with_roles
 from extractors.neural.screen import Screen
-from extractors.neural.sessions import cores, one_core_each
+from extractors.neural.sessions import cores, threads
 from extractors.rules.acronyms import abbreviates, bracketed
 from extractors.rules.cues import Cues
 from extractors.rules.denial import is_denied
@@ -86,14 +85,10 @@ class HybridExtractor:
         return self._card.min_confidence
 
     def label(self, texts: Sequence[str], cases: Sequence[str | None] = ()) -> Iterator[Labelled]:
-        pool = ThreadPoolExecutor(cores() if self._model.is_compiled else 1)
-        try:
-            with one_core_each():
-                # Manuals and records repeat themselves.
-                labelled = {text: pool.submit(self._label, text) for text in dict.fromkeys(texts)}
-                yield from with_roles((labelled[t].result() for t in texts), cases, self._card)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        with threads(cores() if self._model.is_compiled else 1) as pool:
+            # Manuals and records repeat themselves.
+            labelled = {text: pool.submit(self._label, text) for text in dict.fromkeys(texts)}
+            yield from with_roles((labelled[t].result() for t in texts), cases, self._card)
 
     def _label(self, text: str) -> tuple[Labelled, list[float]]:
         if self._screen and not self._screen.passes(text):

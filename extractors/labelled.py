@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from kg.errors import OntokeelError, did_you_mean
 from kg.schema import Schema
+from kg.steering import Steering
 
 REQUIRED, PERMITTED, FORBIDDEN = MODALITIES = ("required", "permitted", "forbidden")
 DOUBTED = 0.5
@@ -99,6 +100,9 @@ def parse_labelled(record: dict[str, Any], schema: Schema | None, place: str) ->
     if schema:
         _check_known("class", (mention.label for mention in text.entities), schema.classes, place)
         _check_known("relation", (link.label for link in text.relations), schema.relations, place)
+        # Any other role is free to mean "none of these".
+        if text.role and did_you_mean(text.role, roles := Steering(schema).roles):
+            _check_known("role", [text.role], roles, place)
     return text
 
 

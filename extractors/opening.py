@@ -8,9 +8,9 @@ from pathlib import Path
 from extractors.hybrid import HybridExtractor, RulesExtractor
 from extractors.labelled import Extractor
 from extractors.languages import ByLanguage
-from extractors.neural.card import CARD, Card
+from extractors.neural.card import CARD, SCREEN, Card
 from extractors.neural.model import Model
-from extractors.neural.screen import SCREEN, Screen
+from extractors.neural.screen import Screen
 from kg.errors import OntokeelError
 from kg.ontology import Ontology
 from kg.schema import Schema
@@ -70,9 +70,11 @@ def best_extractor(
     model: str | Path | None = None,
     encoder: str | None = None,
 ) -> Extractor:
-    """By default the hybrid where there is a model, and else the rules."""
-    has_model = model or bundled_models(schema.ontology)
-    return open_extractor(schema, kind or ("hybrid" if has_model else "rules"), model, encoder)
+    return open_extractor(schema, kind or best_kind(schema, model), model, encoder)
+
+
+def best_kind(schema: Schema, model: str | Path | None) -> str:
+    return "hybrid" if model or bundled_models(schema.ontology) else "rules"
 
 
 def bundled_models(ontology: Ontology) -> list[Path]:

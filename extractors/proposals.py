@@ -73,10 +73,8 @@ class Proposer:
             return local_name(derived("at", content, seen[content]).value)
 
         for run in self._cases.runs(document, labelled) if labelled else ():
-            first, texts = (
-                document.sentences[run[0]],
-                self._references.resolved(labelled[run.start : run.stop]),
-            )
+            sentences = document.sentences[run.start : run.stop]
+            first, texts = sentences[0], self._references.resolved(labelled[run.start : run.stop])
             row = document.rows.get(first.page)
             case_key = key([labelled[at].text for at in run], row and row.cells)
             said = [
@@ -87,8 +85,7 @@ class Proposer:
                     self._threshold(sentence.text),
                     key(sentence.section, sentence.article, sentence.text),
                 )
-                for at, text in zip(run, texts, strict=True)
-                if (sentence := document.sentences[at])
+                for at, text, sentence in zip(run, texts, sentences, strict=True)
             ]
             proposals += self._of_case(said, case_key, cells.get(first.page, ()) if row else None)
             passages += (

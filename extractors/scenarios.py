@@ -18,15 +18,10 @@ _CLAUSE_END = re.compile("[,，;；:：]")
 class Scenarios:
     def __init__(self, schema: Schema) -> None:
         steering = Steering(schema)
-        own = {
-            n: iri for n, iri in schema.classes.items() if steering.setting(iri, OK.opensScenario)
-        }
-        self._conditions = set(own)
-        self._acts = {
-            n for n, iri in schema.classes.items() if steering.property_for(iri, OK.modality)
-        }
+        self._conditions = {n for n, iri in schema.classes.items() if iri in steering.conditions}
+        self._acts = {n for n, iri in schema.classes.items() if iri in steering.acts}
         markers, reversing, ending = (
-            any_of(word for iri in own.values() for word in steering.words(iri, each))
+            any_of(word for iri in steering.conditions for word in steering.words(iri, each))
             for each in (OK.marker, OK.reversingMarker, OK.endsScenario)
         )
         self._marker = re.compile(rf"^\W*(?:{markers}\s*)*", re.I)

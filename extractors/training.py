@@ -17,6 +17,7 @@ from extractors.labelled import Labelled, labelled_anew
 from extractors.neural.batches import Batches, role_of
 from extractors.neural.calibration import Calibration, fit_curve
 from extractors.neural.card import CARD, MODEL_FILES, Card
+from extractors.neural.checkpoint import whole_digest
 from extractors.neural.compiling import compile_network
 from extractors.neural.encoders import Embeddings
 from extractors.neural.fitting import Fitting
@@ -144,6 +145,8 @@ def _saved(
     if not card.recipe.is_compiled:
         network.save(folder)
         lexicon.write(folder)
+        if card.recipe.encoder:
+            card = replace(card, encoder_digest=whole_digest(card.recipe.encoder))
         return calibrate(card, folder, dev, schema)
 
     compile_network(network, folder, card.recipe.quantised)

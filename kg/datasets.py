@@ -16,9 +16,9 @@ from kg.facts import Fact, Result
 from kg.listing import Listing
 from kg.rdf_files import read_rdf
 from kg.rulebook import Rulebook
-from kg.terms import from_rdflib
+from kg.terms import from_rdflib, from_text
 from kg.triples import Triples
-from kg.vocabulary import OK, PREFIXES, RDF, RDFS, is_record
+from kg.vocabulary import CAPTIONS, OK, PREFIXES, RDF, is_record
 
 _START, _END = ox.NamedNode("urn:ontokeel:start"), ox.NamedNode("urn:ontokeel:end")
 _W3C = tuple(f"<{PREFIXES[name]}" for name in ("owl", "rdf", "rdfs", "sh"))
@@ -55,7 +55,7 @@ class Dataset:
         draft, graph = Draft(store), Triples()
         facts = (Candidate(n, draft.read(n), draft) for n in draft.subjects(OK.status, OK.Accepted))
         entities = graph.extend({each for fact in facts for each in (fact.statement, *fact.brings)})
-        for caption in (RDFS.label, OK.scope):
+        for caption in CAPTIONS:
             quads = draft.match(None, caption, None)
             graph.extend(quad.triple for quad in quads if quad.subject in entities)
         return Dataset(graph, store)
@@ -113,7 +113,7 @@ class Dataset:
         shares = {
             fact: len(wanted.intersection(map(str, self._terms(fact))))
             for role in (RDF.subject, RDF.object)
-            for fact in self.records.subjects(role, ox.NamedNode(result.focus[1:-1]))
+            for fact in self.records.subjects(role, from_text(result.focus))
             if self.records.objects(fact, OK.status) == [OK.Accepted]
             and self.records.objects(fact, OK.evidence)
         }

@@ -33,6 +33,7 @@ def _triples(store: Snapshot, draft: Draft) -> Iterator[ox.Triple]:
         if not is_rewritten(value) or is_record(subject.value):
             yield triple
         elif restored != (subject, predicate):
-            restored = subject, predicate
-            for literal in written_literals(draft, subject, predicate):
-                yield ox.Triple(subject, predicate, literal)
+            # On a shared server, the ledger knows nothing of others' literals.
+            written = written_literals(draft, subject, predicate)
+            restored = (subject, predicate) if written else None
+            yield from (ox.Triple(subject, predicate, each) for each in written or [value])

@@ -23,6 +23,8 @@ from kg.errors import OntokeelError, did_you_mean
 from kg.store import FORMAT, Edit, Store, T, check_format
 
 _MANIFEST, _WRITER, _READERS, _GENERATION = "store.json", "writer.lock", "readers.lock", "data-"
+_PENDING = f"{_MANIFEST}.new"
+"""There while data is written. It tells a killed first run from a store that lost its manifest."""
 _QUADS_AT_ONCE = 100_000
 _WORKSPACE = "ontokeel-workspace"
 
@@ -89,6 +91,7 @@ class FolderStore(Store):
         removed, added = draft.changes()
         if len(removed) or len(added):
             generation = (current or 0) + 1
+            (self.folder / _PENDING).touch()
             _write(self._data(generation), None if draft.base is None else base, removed, added)
             self._publish(generation)
         return outcome
@@ -108,6 +111,7 @@ class FolderStore(Store):
                 raise OntokeelError(
                     f"{self.folder}: this is not a store. Name one, or a new folder."
                 )
+            self._refuse_orphans()
             return None
         try:
             manifest = json.loads((self.folder / _MANIFEST).read_bytes())
@@ -115,6 +119,22 @@ class FolderStore(Store):
             return {**manifest, "generation": int(manifest["generation"])}
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise self._failure(f"read, for its {_MANIFEST} is damaged", error) from error
+
+    def _refuse_orphans(self) -> None:
+        if not (last := max(self._generations(), default=0)):
+            return
+        is_first_run = last == 1 and (self.folder / _PENDING).exists()
+        if not is_first_run and not (self.folder / _MANIFEST).exists():
+            raise OntokeelError(
+                f"{self.folder}: the store has lost its {_MANIFEST}. Put that back, or write it "
+                f"anew as {json.dumps({'format': FORMAT, 'generation': last})}."
+            )
+
+    def _generations(self) -> list[int]:
+        found = (
+            path.name.removeprefix(_GENERATION) for path in self.folder.glob(f"{_GENERATION}*")
+        )
+        return [int(number) for number in found if number.isascii() and number.isdecimal()]
 
     def _data(self, generation: int) -> Path:
         return self.folder / f"{_GENERATION}{generation}"
@@ -126,7 +146,7 @@ class FolderStore(Store):
             raise self._failure("read", error) from error
 
     def _publish(self, generation: int) -> None:
-        pending = self.folder / f"{_MANIFEST}.new"
+        pending = self.folder / _PENDING
         with pending.open("w") as file:
             json.dump({"format": FORMAT, "generation": generation, "change": uuid4().hex}, file)
             file.flush()
@@ -135,15 +155,15 @@ class FolderStore(Store):
 
     def _sweep(self) -> None:
         """Delete the generations that are neither current nor being read."""
-        current = self._generation()
-        for data in self.folder.glob(f"{_GENERATION}[0-9]*"):
-            if current is None or data != self._data(current):
-                with (
-                    suppress(OSError, portalocker.LockException),
-                    (data / _READERS).open("ab") as lease,
-                ):
-                    portalocker.lock(lease, portalocker.LOCK_EX | portalocker.LOCK_NB)
-                    shutil.rmtree(data, ignore_errors=True)
+        for data in map(self._data, set(self._generations()) - {self._generation()}):
+            with (
+                suppress(OSError, portalocker.LockException),
+                (data / _READERS).open("ab") as lease,
+            ):
+                portalocker.lock(lease, portalocker.LOCK_EX | portalocker.LOCK_NB)
+                shutil.rmtree(data, ignore_errors=True)
+        if not self._generations() or self._generation():
+            (self.folder / _PENDING).unlink(missing_ok=True)
 
     def _failure(self, what: str, error: Exception) -> OntokeelError:
         return OntokeelError(f"{self.folder}: the store could not be {what}: {error}")

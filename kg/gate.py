@@ -21,8 +21,8 @@ from kg.facts import Result
 from kg.identity import is_local
 from kg.ledger import Ledger
 from kg.rulebook import Rulebook
-from kg.shapes import Shape, Triple, graph_of
-from kg.terms import from_rdflib, to_rdflib
+from kg.shapes import Shape
+from kg.terms import for_rdflib, from_rdflib, graph_of, to_rdflib
 from kg.vocabulary import OK, PRIVATE, RDF
 from kg.watches import Watches
 
@@ -135,7 +135,7 @@ class Gate:
             if not self._ledger.identities.description(end).class_iri:
                 triples.update(self._graph.match(end, RDF.type, None))
         return self._shapes.validate_alone(
-            _for_rdflib(triples), to_rdflib(subject), to_rdflib(value)
+            set(for_rdflib(triples)), to_rdflib(subject), to_rdflib(value)
         )
 
     def _dependants(self) -> set[Any]:
@@ -185,8 +185,8 @@ class Gate:
         read = dict(self._view.seen)
         statements = {statement for matched in read.values() for statement in matched}
         facts = sorted(self._behind(statements), key=lambda fact: fact.rank)
-        triples = {fact.node: _for_rdflib(self._triples(fact) & statements) for fact in facts}
-        given = _for_rdflib(statements).difference(*triples.values())
+        triples = {fact.node: set(for_rdflib(self._triples(fact) & statements)) for fact in facts}
+        given = set(for_rdflib(statements)).difference(*triples.values())
         found = {(result.shape, result.constraint, result.value) for result in results}
 
         def recurring(some: Sequence[Candidate]) -> list[Result]:
@@ -233,7 +233,3 @@ class Gate:
         return {
             entailed for statement in statements for entailed in self._rulebook.entailed(statement)
         }
-
-
-def _for_rdflib(statements: Iterable[Statement]) -> set[Triple]:
-    return {(to_rdflib(s), to_rdflib(p), to_rdflib(o)) for s, p, o in statements}

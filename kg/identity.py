@@ -6,6 +6,7 @@ One that is local to a case or a passage has `@` and a digest of its key in plac
 
 import json
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
@@ -163,39 +164,41 @@ class Identities:
 
     def _elected(self, entity: ox.NamedNode) -> Description:
         counts = self._draft.record(derived("votes", entity))
-        votes = sorted((counts[key], key) for key in counts if key.startswith("["))
+        votes = [(counts[key], *json.loads(key)) for key in sorted(counts) if key.startswith("[")]
         if not votes:
             return Description()
-        classes: Counter[str] = Counter()
-        labels: Counter[str] = Counter()
-        for count, vote in votes:
-            class_iri, label, *values = json.loads(vote)
+        classes, labels = Counter[str](), Counter[str]()
+        for count, class_iri, label, *_ in votes:
             classes[class_iri] += count
             labels[label] += count
         elected = min(classes, key=lambda c: (-classes[c], c))
+        _, _, _, *values = max(reversed(votes), key=lambda vote: vote[0])
         if correction := max((key for key in counts if key[0] == _CORRECTION), default=None):
             elected, label, *values = json.loads(correction.partition(" ")[2])
             labels = Counter([label]) if is_local(entity.value) else labels
-
-        _, scope, term, *_ = map(unquote, entity.value.removeprefix(ID).split("/"))
-        # The long form wins over the short one, and lower case over a text set in capitals.
-        label, *others = labels
-        if others:
-            label = min(
-                labels, key=lambda x: (names.Name.of(x).term != term, x.isupper(), -labels[x], x)
-            )
-        aliases = {key[1:] for key in counts if key[0] == _ALIAS} - {label}
-        captions: set[Statement] = {(entity, SKOS.altLabel, _tagged(each)) for each in aliases}
-        if RDFS.label.value not in counts:
-            captions.add((entity, RDFS.label, _tagged(label)))
-        if scope != _NO_SCOPE:
-            captions.add((entity, OK.scope, ox.Literal(scope)))
+        label = _best_label(entity, labels)
         if not is_local(entity.value):
             elected = self._axioms.narrow(elected, label)
         attributes = tuple((entity, ox.NamedNode(iri), from_fields(each)) for iri, each in values)
-        return Description(
-            None if RDF.type.value in counts else elected, frozenset(captions), attributes
-        )
+        captions = frozenset(_captions(entity, label, counts))
+        return Description(None if RDF.type.value in counts else elected, captions, attributes)
+
+
+def _best_label(entity: ox.NamedNode, votes: Counter[str]) -> str:
+    """The long form wins over the short one, and lower case over a text set in capitals."""
+    if len(votes) == 1:
+        return next(iter(votes))
+    term = unquote(entity.value.removeprefix(ID).split("/")[2])
+    return min(votes, key=lambda x: (names.Name.of(x).term != term, x.isupper(), -votes[x], x))
+
+
+def _captions(entity: ox.NamedNode, label: str, counts: Mapping[str, int]) -> Iterator[Statement]:
+    for alias in {key[1:] for key in counts if key[0] == _ALIAS} - {label}:
+        yield entity, SKOS.altLabel, _tagged(alias)
+    if RDFS.label.value not in counts:
+        yield entity, RDFS.label, _tagged(label)
+    if (scope := scope_of(entity)[1]) != _NO_SCOPE:
+        yield entity, OK.scope, ox.Literal(unquote(scope))
 
 
 def _tagged(label: str) -> ox.Literal:

@@ -1,5 +1,6 @@
 """An RDF file as proposals: each of its triples, citing the file."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import pyoxigraph as ox
 from kg.errors import OntokeelError
 from kg.facts import End, Evidence, Proposal, Source, Value
 from kg.rdf_files import read_rdf
+from kg.reach import reachable
 from kg.vocabulary import ID, OWL, PREFIXES, RDF, XSD, derived, is_record, local_name
 
 _OWL = PREFIXES["owl"]
@@ -28,19 +30,14 @@ def read_source(path: Path, document: str) -> tuple[Source, int]:
         for quad in dataset.quads_for_predicate(RDF.type)
         if str(quad.object).startswith(f"<{_OWL}")
     ]
-    schema = {quad.subject for quad in owl_types if str(quad.object)[1:-1] not in _OF_INDIVIDUALS}
-    waiting = list(schema)
-    while waiting:
-        inner = {
-            q.object
-            for q in dataset.quads_for_subject(waiting.pop())
-            if type(q.object) is ox.BlankNode
-        }
-        waiting += inner - schema
-        schema |= inner
+    schema: set[Any] = reachable(
+        (quad.subject for quad in owl_types if str(quad.object)[1:-1] not in _OF_INDIVIDUALS),
+        lambda node: (q.object for q in dataset.quads_for_subject(node) if _is_blank(q.object)),
+    )
+    blanks = _named_blanks(dataset, document)
     declarations = {*owl_types, *dataset.quads_for_predicate(OWL.differentFrom)}
     proposals = [
-        _proposal(quad.triple, document)
+        _proposal(ox.Triple(*(blanks.get(term, term) for term in quad.triple)), document)
         for quad in dataset
         if not (
             quad in declarations or quad.subject in schema or is_record(str(quad.subject)[1:-1])
@@ -51,15 +48,32 @@ def read_source(path: Path, document: str) -> tuple[Source, int]:
     return Source(document, proposals), len(dataset) - len(proposals)
 
 
+def _named_blanks(dataset: ox.Dataset, document: str) -> dict[Any, ox.NamedNode]:
+    """A blank node goes by what is said of it. By its place, decisions would pass to another."""
+    said: dict[Any, list[str]] = {}
+    for triple in (quad.triple for quad in dataset):
+        for node in filter(_is_blank, (triple.subject, triple.object)):
+            terms = ("." if t == node else "_" if _is_blank(t) else str(t) for t in triple)
+            said.setdefault(node, []).append(" ".join(terms))
+    alike, named = Counter[str](), {}
+    for node in sorted(said, key=str):
+        alike[description := "\n".join(sorted(said[node]))] += 1
+        digest = derived("node", document, description, alike[description])
+        named[node] = ox.NamedNode(f"{ID}blank/{local_name(digest.value)}")
+    return named
+
+
+def _is_blank(term: Any) -> bool:
+    return type(term) is ox.BlankNode
+
+
 def _proposal(triple: ox.Triple, document: str) -> Proposal:
     evidence = Evidence(document, None, None, None, f"{triple} .", None, "load", 1.0)
-    subject, value = _end(triple.subject, document), _end(triple.object, document)
+    subject, value = _end(triple.subject), _end(triple.object)
     return Proposal(subject, triple.predicate.value, value, evidence)
 
 
-def _end(term: Any, document: str) -> End:
-    if isinstance(term, ox.BlankNode):
-        return f"{ID}blank/{local_name(derived('node', document, term.value).value)}"
+def _end(term: Any) -> End:
     if isinstance(term, ox.NamedNode):
         return term.value
     is_plain = term.language or term.datatype == XSD.string

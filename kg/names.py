@@ -10,7 +10,9 @@ from kg.scripts import HAN, has_han
 
 LONGEST_ACRONYM = 5
 
-_WORD = re.compile(rf"[{HAN}]|[^\W\d_{HAN}]+|\d+|(?<!\w)\+(?=\d)")
+_WORD = re.compile(rf"[{HAN}]|[^\W\d_{HAN}]+|\d+|(?<!\w)[+−](?=\d)")
+_MINUS = re.compile(r"(?<![\w)])-(?=\d)")
+_SLASH = re.compile(r"(?<=\b[A-Za-z])/(?=[A-Za-z]\b)")
 _ISE = re.compile(r"(?<=\w{3})is(?=(?:er|ed|ing|ation)$)")
 _SINGULAR_WITH_S = re.compile(
     r"(ss|us|is|ics)$"
@@ -30,7 +32,8 @@ _PLURAL_ENDINGS = [
     ]
 ]
 _SIDE = re.compile(
-    r"(?:(?:left|right)(?:[- ]hand)?[- ]|[lr](?:/?h|t)? )(?!(?:and|or|angle)\b)", re.I
+    r"(?:(?:left|right)(?:[- ]hand)?[- ]|[lr](?:[/.]?h|t)?\.? )(?!(?:and|or|angle|phase|band)\b)",
+    re.I,
 )
 _NUMBER_MARK = r"(?:n[or]\.? ?|number |n° ?|# ?)"
 _NUMBER_FIRST = re.compile(rf"{_NUMBER_MARK}(\d{{1,3}}) ", re.I)
@@ -103,7 +106,9 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def key(text: str) -> str:
     """What is left of a name without case, plural, width, spaces and punctuation."""
-    joined = "".join(f"-{word}-" if word.isdigit() else word for word in words(text))
+    # An A/C is no AC, and -15 V are not 15 V.
+    parts = [words(_MINUS.sub("−", part)) for part in _SLASH.split(plain(text))]
+    joined = "/".join("".join(f"-{w}-" if w.isdigit() else w for w in part) for part in parts)
     return joined.replace("--", "-").strip("-") or plain(text)
 
 

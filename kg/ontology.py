@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from statistics import mode
 from typing import Any
@@ -14,7 +15,7 @@ from rdflib.term import Node
 from kg.errors import OntokeelError, did_you_mean
 from kg.imports import BASE, BUNDLED, locate, same_ontology
 from kg.rdf_files import read_rdf
-from kg.terms import from_rdflib, to_rdflib
+from kg.terms import as_text, for_rdflib, graph_of
 from kg.text_files import read_text
 from kg.vocabulary import namespace
 
@@ -93,8 +94,8 @@ def read_ontology(domain: str | Path) -> Ontology:
             parts.append(_needed(str(query), path))
             graph.set((owner, OK.query, Literal(read_text(parts[-1]))))
     for name in sorted(map(str, graph.objects(None, SH.suggestedShapesGraph))):
-        parts.append(_needed(name, path))
-        shapes[name] = read_graph(parts[-1])[0]
+        shapes[name], read = read_whole(_needed(name, path), includes)
+        parts += read
     digest = digest_of([*files, *parts])
     return Ontology(
         iri,
@@ -116,16 +117,42 @@ def read_graph(path: Path) -> tuple[Graph, dict[str, str]]:
     return graph_from(triples), prefixes
 
 
+def with_imports(
+    paths: Sequence[Path], known: Collection[str] = ()
+) -> tuple[dict[Path, Graph], list[MissingImport]]:
+    """Files of shapes, and all that they import apart from the `known` ontologies."""
+    files: dict[Path, Graph] = {}
+    missing, waiting = [], list(paths)
+    while waiting:
+        path = waiting.pop(0)
+        graph = files[path] = read_graph(path)[0]
+        for wanted, _ in _imports(graph, path):
+            if any(same_ontology(wanted, each) for each in (*known, str(SH))):
+                continue
+            if (found := locate(wanted, path)) is None or found.samefile(path):
+                # SHACL's prefix declarations import each other within one file.
+                is_here = (URIRef(wanted), SH.declare, None) in graph
+                missing += [] if is_here else [MissingImport(wanted, path)]
+            elif not any(map(found.samefile, [*files, *waiting])):
+                waiting.append(found)
+    return files, missing
+
+
+def read_whole(path: Path, known: Collection[str]) -> tuple[Graph, list[Path]]:
+    """Shapes for the gate, which may lack no part, and the files that they came from."""
+    files, missing = with_imports([path], known)
+    for each in missing:
+        raise OntokeelError(str(each))
+    return graph_of(chain(*files.values())), list(files)
+
+
 def graph_from(triples: Iterable[Iterable[Any]]) -> Graph:
-    graph = Graph("SimpleMemory", bind_namespaces="none")
-    for subject, predicate, value in triples:
-        graph.add((to_rdflib(subject), to_rdflib(predicate), to_rdflib(value)))
-    return graph
+    return graph_of(for_rdflib(triples))
 
 
 def as_n_triples(graph: Graph) -> str:
     """Literals stay as they were written."""
-    return "".join(f"{' '.join(str(from_rdflib(term)) for term in triple)} .\n" for triple in graph)
+    return "".join(f"{' '.join(map(as_text, triple))} .\n" for triple in graph)
 
 
 def digest_of(files: Iterable[Path]) -> str:
@@ -163,11 +190,10 @@ def _namespace_of(graph: Graph, iri: str) -> str:
 
 
 def _has_shapes(graph: Graph) -> bool:
-    return any(
-        graph.subjects(
-            SH.property | SH.targetClass | SH.targetSubjectsOf | SH.targetObjectsOf | SH.targetNode
-        )
-    )
+    targets = SH.targetClass | SH.targetSubjectsOf | SH.targetObjectsOf | SH.targetNode
+    kinds = (SH.NodeShape, SH.PropertyShape)
+    is_declared = any((None, RDF.type, kind) in graph for kind in kinds)
+    return is_declared or any(graph.subjects(SH.property | targets))
 
 
 def _imports(graph: Graph, file: Path) -> list[tuple[str, Path]]:

@@ -1,6 +1,6 @@
 """An ontology's logical axioms, one by one, and each in words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -202,7 +202,7 @@ def _stated(subject: Node, predicate: URIRef, value: Node, graph: Graph) -> Iter
         yield from (Axiom(subject, predicate, part) for part in conjuncts(value, graph))
         return
     is_unordered = predicate in _UNORDERED or (predicate in _MUTUAL and type(value) is URIRef)
-    ends = sorted((subject, value), key=str) if is_unordered else (subject, value)
+    ends = _named_first((subject, value)) if is_unordered else (subject, value)
     yield Axiom(ends[0], predicate, ends[1])
     if predicate == OWL.disjointUnionOf:
         yield from _pairs(value, OWL.disjointWith, graph)
@@ -211,8 +211,13 @@ def _stated(subject: Node, predicate: URIRef, value: Node, graph: Graph) -> Iter
 
 
 def _pairs(members: Node, predicate: URIRef, graph: Graph) -> Iterator[Axiom]:
-    for one, other in combinations(sorted(graph.items(members), key=str), 2):
+    for one, other in combinations(_named_first(graph.items(members)), 2):
         yield Axiom(one, predicate, other)
+
+
+def _named_first(nodes: Iterable[Node]) -> list[Node]:
+    """A shape targets an axiom's subject, so that should be a class and no expression."""
+    return sorted(nodes, key=lambda node: (isinstance(node, BNode), str(node)))
 
 
 def _check_depth(depth: int) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -108,9 +108,17 @@ def _from_owl(path: Path, converted: Converted) -> Parsed:
 def _from_rdf(path: Path, text: str, syntax: Any) -> Parsed:
     try:
         parser = parse(text, syntax, base_iri=path.resolve().as_uri())
-        return _triples(parser), dict(parser.prefixes)
+        triples = _triples(_unquoted(path, parser) if syntax == RdfFormat.N3 else parser)
     except SyntaxError as error:
         raise _malformed(path, error.lineno, syntax, error) from error
+    return triples, dict(parser.prefixes)
+
+
+def _unquoted(path: Path, quads: Iterable[Quad]) -> Iterator[Quad]:
+    for quad in quads:
+        if type(quad.graph_name) is BlankNode:
+            raise OntokeelError(f"{path}: it has N3 formulas, which state nothing. Take them out.")
+        yield quad
 
 
 def _triples(quads: Iterable[Quad]) -> list[Triple]:

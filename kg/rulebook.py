@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -15,12 +16,12 @@ from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Result
 from kg.imports import BASE
 from kg.ontology import OK, Ontology, as_n_triples, digest_of, graph_from
-from kg.schema import Axioms, Schema
-from kg.shape_files import faults_of, read_shapes
+from kg.schema import CLASSES, PROPERTIES, Axioms, Schema
+from kg.shape_files import faults_of, read_shapes, slips_of
 from kg.shapes import Shape, Shapes
 from kg.shapes_from_owl import shapes_from_owl
 from kg.spelling import declared_in
-from kg.terms import to_rdflib
+from kg.terms import is_ill_typed
 from kg.vocabulary import PREFIXES, RDF, SH, local_name
 
 _ALWAYS_DECLARED = (
@@ -112,20 +113,33 @@ class Rulebook:
 
     def uncheckable(self, statement: Statement) -> list[Result]:
         """No shape knows an undeclared term or a malformed value, and unchecked is not passed."""
-        subject, predicate, value = statement
+        _, predicate, value = statement
         term = (value if predicate == RDF.type else predicate).value
         if term not in self._declared and not predicate.value.startswith(PREFIXES["column"]):
             hint = did_you_mean(local_name(term), map(local_name, self._declared))
             broken = SH.ClosedConstraintComponent, f"The ontology does not declare <{term}>.{hint}"
         elif predicate == RDF.type and isinstance(value, ox.Literal):
             broken = SH.NodeKindConstraintComponent, "A class is an IRI, not a literal."
-        elif getattr(to_rdflib(value), "ill_typed", False):
-            message = f"This is no valid {local_name(value.datatype.value)}."
-            broken = SH.DatatypeConstraintComponent, message
+        elif misuse := self.misuse(term, as_class=predicate == RDF.type):
+            broken = SH.ClosedConstraintComponent, misuse
+        elif is_ill_typed(value):
+            return [ill_typed(statement)]
         else:
             return []
-        terms = (subject, predicate, value, SH.Violation, broken[0], "", broken[1])
-        return [Result(*map(str, terms))]
+        return [_violation(statement, *broken)]
+
+    def misuse(self, term: str, as_class: bool) -> str | None:
+        """A class in a property's place would meet no shape, nor would the reverse."""
+        classes, properties = self._kinds
+        right, wrong = (classes, properties) if as_class else (properties, classes)
+        if term in right or term not in wrong:
+            return None
+        kind = "a property, not a class" if as_class else "a class, not a property"
+        return f"<{term}> is {kind}.{did_you_mean(local_name(term), map(local_name, right))}"
+
+    @cached_property
+    def _kinds(self) -> list[set[str]]:
+        return [set(map(str, self.axioms.named(*kinds))) for kinds in (CLASSES, PROPERTIES)]
 
     def _types_of(self, class_node: ox.NamedNode) -> list[ox.NamedNode]:
         return [ox.NamedNode(iri) for iri in self.axioms.superclasses(class_node.value)]
@@ -145,21 +159,31 @@ class Rulebook:
         return [(other, swapped) for other, swapped in equals if other.value == best]
 
 
+def ill_typed(statement: Statement) -> Result:
+    message = f"This is no valid {local_name(statement[2].datatype.value)}."
+    return _violation(statement, SH.DatatypeConstraintComponent, message)
+
+
+def _violation(statement: Statement, constraint: ox.NamedNode, message: str) -> Result:
+    return Result(*map(str, (*statement, SH.Violation, constraint, "", message)))
+
+
 def domain_of(ontology: Ontology, extra_shapes: Sequence[Path], location: str = "") -> Domain:
     """An ontology and further shapes for it, in the form that a store remembers."""
     declared = _declared(ontology.graph)
     # The bundled shapes are checked when they are built, which spares each run the time.
     for name in (name for name in ontology.shapes if not name.startswith(BASE)):
-        for fault in faults_of(ontology.shapes[name]):
+        own = ontology.shapes[name]
+        for fault in chain(faults_of(own), slips_of(own, ontology)):
             raise OntokeelError(f"{ontology.files[0]}: the shapes of <{name}>: {fault}")
-    extra = {path: as_n_triples(read_shapes(path, declared)) for path in extra_shapes}
+    extra = [read_shapes(path, ontology, declared) for path in extra_shapes]
     return Domain(
         iri=ontology.iri,
         digest=ontology.digest,
         ontology=as_n_triples(ontology.graph),
         shapes={name: as_n_triples(graph) for name, graph in ontology.shapes.items()},
-        extra_shapes={digest_of([path]): text for path, text in extra.items()},
-        extra_digest=digest_of(extra_shapes),
+        extra_shapes={digest_of(files): as_n_triples(graph) for graph, files in extra},
+        extra_digest=digest_of(file for _, files in extra for file in files),
         prefixes=ontology.prefixes,
         namespaces=ontology.namespaces,
         queries={

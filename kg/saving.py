@@ -1,11 +1,16 @@
 """Writing output so that what was there stays until the new is whole."""
 
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kg.errors import OntokeelError
+
+_STDOUT = Path("/dev/stdout")
+"""Even where it leads to a file, that may be a log to add to."""
 
 
 @contextmanager
@@ -20,6 +25,12 @@ def replacing(path: Path) -> Iterator[Path]:
         with TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
             draft = Path(scratch, target.name)
             yield draft
+            if path == _STDOUT:
+                with draft.open("rb") as file:
+                    shutil.copyfileobj(file, sys.stdout.buffer)
+                return
+            if target.exists():
+                shutil.copymode(target, draft)
             if draft.is_dir() and target.is_dir():
                 target.rmdir()
             draft.replace(target)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from kg.errors import OntokeelError
 from kg.imports import BASE
 from kg.ontology import OK, Ontology, bundled_domains, read_ontology
 from kg.owl import axioms_of, conjuncts, disjuncts
+from kg.reach import reachable
 from kg.scripts import has_han
 from kg.spelling import short, slips_of_ontology
 from kg.vocabulary import local_name, namespace
@@ -24,6 +25,10 @@ CLASSES = (OWL.Class, RDFS.Class)
 PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property)
 
 _DEFINING = re.compile(r"(?i)^(\w*natural\w*)?definition |IAO_0000115|IAO_0000600|elucidation")
+_SAYS_NOTHING = re.compile(
+    r"(?i)((onto\w*|core|model|schema|vocab\w*|terms|def|ns)(\.\w+)?|v?[\d.-]*)"
+)
+"""Parts of an IRI that many ontologies have, and that would make their entities one."""
 _ANYTHING = (OWL.Thing, RDFS.Resource)
 
 
@@ -146,6 +151,16 @@ class Axioms:
             for part in conjuncts(bound, self.graph)
         ]
 
+    def admits(self, property_iri: str, end: URIRef, class_iri: str) -> bool:
+        """Whether a property's `rdfs:domain` or `rdfs:range` may hold members of the class."""
+        return all(
+            any(self._may_hold(member, class_iri) for member in disjuncts(bound, self.graph))
+            for bound in self.bounds(property_iri, end)
+        )
+
+    def narrowest(self, class_iris: Iterable[str]) -> str | None:
+        return min(class_iris, key=lambda iri: (-len(self.superclasses(iri)), iri), default=None)
+
     def classes_of(self, individual: str) -> list[str]:
         """The classes that the ontology itself gives one of its individuals."""
         kinds = self.graph.objects(URIRef(individual), RDF.type)
@@ -199,6 +214,12 @@ class Axioms:
                 classes.setdefault(names.key(spelling), []).append(str(term.class_iri))
         return classes
 
+    def _may_hold(self, bound: Node, class_iri: str) -> bool:
+        if isinstance(bound, URIRef):
+            return bound in _ANYTHING or str(bound) in self.superclasses(class_iri)
+        is_excluded = str(self.graph.value(bound, OWL.complementOf)) in self.superclasses(class_iri)
+        return not is_excluded and (bound, RDF.type, RDFS.Datatype) not in self.graph
+
     def _replacements(self, term: Node) -> Iterator[tuple[str, str]]:
         preferred = {has_han(each): each for each in self.texts(term, SKOS.prefLabel)}
         for written in self.texts(term, OK.replaces):
@@ -207,11 +228,7 @@ class Axioms:
 
     def _superclasses(self, class_iri: str) -> frozenset[str]:
         """The class itself and every named class above it."""
-        found, waiting = set(), [URIRef(class_iri)]
-        while waiting:
-            if (current := waiting.pop()) not in found:
-                found.add(current)
-                waiting += self.parents(current)
+        found = reachable([URIRef(class_iri)], self.parents)
         return frozenset(map(str, found - set(_ANYTHING)))
 
     def _parents(self, term: Node) -> Iterator[Node]:
@@ -240,12 +257,8 @@ class Axioms:
 
     def _implied_properties(self, property_iri: str) -> frozenset[tuple[str, bool]]:
         """Each property that follows from this one, and whether subject and object swap."""
-        found: set[tuple[Node, bool]] = set()
-        waiting: list[tuple[Node, bool]] = [(URIRef(property_iri), False)]
-        while waiting:
-            if (step := waiting.pop()) not in found:
-                found.add(step)
-                waiting.extend(self._next_properties(*step))
+        start: tuple[Node, bool] = URIRef(property_iri), False
+        found = reachable([start], lambda step: self._next_properties(*step))
         return frozenset((str(p), swapped) for p, swapped in found if isinstance(p, URIRef))
 
     def _next_properties(self, current: Node, swapped: bool) -> Iterator[tuple[Node, bool]]:
@@ -291,7 +304,9 @@ class Schema(Axioms):
     def name(self) -> str:
         """Entities are named under it. An extension of a bundled domain shares that domain's."""
         extended = (name for name in bundled_domains() if BASE + name in self.ontology.includes)
-        return next(extended, local_name(self.ontology.iri))
+        parts = re.split(r"[#/:]", self.ontology.iri)
+        telling = [part for part in parts if not _SAYS_NOTHING.fullmatch(part)]
+        return next(extended, telling[-1] if telling else parts[0])
 
     def class_name(self, class_iri: str) -> str | None:
         """The name under which members of a class are extracted: its own, or the nearest above."""
@@ -328,17 +343,7 @@ class Schema(Axioms):
         )
 
     def _classes_within(self, iri: URIRef, end: URIRef) -> frozenset[str]:
-        bounds = [
-            set(map(str, members))
-            for part in self.bounds(str(iri), end)
-            if (members := list(disjuncts(part, self.graph)))
-            if all(isinstance(each, URIRef) and each not in _ANYTHING for each in members)
-        ]
-        return frozenset(
-            name
-            for name, class_iri in self.classes.items()
-            if all(bound & self.superclasses(class_iri) for bound in bounds)
-        )
+        return frozenset(n for n, each in self.classes.items() if self.admits(str(iri), end, each))
 
 
 def read_checked(domain: str | Path) -> Ontology:

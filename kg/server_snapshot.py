@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kg.endpoint import Endpoint
 from kg.errors import OntokeelError
-from kg.sparql import Results
+from kg.sparql import Results, with_values
 from kg.store import check_format
 from kg.vocabulary import LEDGER, PREFIXES, PRIVATE, STORE
 
@@ -70,7 +70,7 @@ class ServerSnapshot:
         declared = " ".join(f"PREFIX {name}: <{iri}>" for name, iri in prefixes.items())
         if substitutions:
             names, terms = (" ".join(map(str, x)) for x in zip(*substitutions.items(), strict=True))
-            query += f"\nVALUES ({names}) {{ ({terms}) }}"
+            query = with_values(query, f"VALUES ({names}) {{ ({terms}) }}")
         dataset = [("default-graph-uri", each.value) for each in default_graph or ()]
         dataset += [("named-graph-uri", each.value) for each in named_graphs or ()]
         return self._endpoint.query(f"{declared} {query}", dataset)

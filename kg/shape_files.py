@@ -11,21 +11,32 @@ from rdflib.paths import MulPath
 from rdflib.term import Node
 
 from kg.errors import OntokeelError, did_you_mean
-from kg.ontology import read_graph
+from kg.ontology import Ontology, read_whole
 from kg.query_terms import iris_of_query
-from kg.spelling import iris_in, short, standard_slips
+from kg.spelling import iris_in, short, slips, standard_slips, standard_terms
 from kg.value_constraints import can_run
 from kg.vocabulary import local_name, namespace
 
 _ADVANCED = (SH.target, SH.rule, SH.expression, SH.js, SH.entailment)
 
 
-def read_shapes(path: Path, declared: Collection[str]) -> Graph:
-    """`declared` holds the classes and properties of the ontologies that the shapes are for."""
-    graph, _ = read_graph(path)
-    for fault in chain(faults_of(graph), _misfits(graph, declared)):
+def read_shapes(
+    path: Path, ontology: Ontology, declared: Collection[str]
+) -> tuple[Graph, list[Path]]:
+    """With the files that they came from. `declared` has the ontology's classes and properties."""
+    graph, files = read_whole(path, ontology.includes)
+    for fault in chain(faults_of(graph), _misfits(graph, declared), slips_of(graph, ontology)):
         raise OntokeelError(f"{path}: {fault}")
-    return graph
+    return graph, files
+
+
+def slips_of(shapes: Graph, ontology: Ontology) -> Iterator[str]:
+    """The ontology's terms that shapes misspell, also in their SPARQL."""
+    known = {str(term) for term in ontology.graph.subjects(RDF.type)}
+    used = (terms_of(shapes) | queried_by(shapes)) - standard_terms()
+    for slip in slips(used, known, ontology.namespaces):
+        if slip.meant:
+            yield slip.in_words(ontology.prefixes)
 
 
 def terms_of(shapes: Graph) -> set[str]:

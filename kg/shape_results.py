@@ -9,7 +9,7 @@ from rdflib.term import Node
 from kg import names
 from kg.facts import Result
 from kg.owl import Naming
-from kg.terms import from_rdflib
+from kg.terms import as_text
 from kg.vocabulary import local_name
 
 _DEMANDS = {
@@ -71,15 +71,15 @@ class Wording:
             messages.clear()
         words = names.preferred((getattr(each, "language", None), str(each)) for each in messages)
         return Result(
-            focus=_term(said[SH.focusNode]),
+            focus=as_text(said[SH.focusNode]),
             path="" if path is None else self._turtle(path),
-            value=_term(said.get(SH.value)),
-            severity=_term(said[SH.resultSeverity]),
-            constraint=_term(component),
-            shape=_term(shape),
+            value=as_text(said.get(SH.value)),
+            severity=as_text(said[SH.resultSeverity]),
+            constraint=as_text(component),
+            shape=as_text(shape),
             message=words or self._rule(shape, path, parameter),
-            messages=", ".join(sorted(map(_term, messages))),
-            query=_term(said.get(SH.sourceConstraint)),
+            messages=", ".join(sorted(map(as_text, messages))),
+            query=as_text(said.get(SH.sourceConstraint)),
         )
 
     def _rule(self, shape: Node, path: Node | None, parameter: str) -> str:
@@ -117,20 +117,16 @@ class Wording:
 
     def _turtle(self, path: Node) -> str:
         if not isinstance(path, BNode):
-            return _term(path)
+            return as_text(path)
         if (path, RDF.first, None) in self._shapes:
             return f"( {' '.join(map(self._turtle, self._shapes.items(path)))} )"
         kind, inner = step_of(path, self._shapes)
-        return f"[ {_term(kind)} {self._turtle(inner)} ]"
+        return f"[ {as_text(kind)} {self._turtle(inner)} ]"
 
 
 def step_of(path: Node, shapes: Graph) -> tuple[URIRef, Node]:
     """What kind of path it is, and the path or the list within it."""
     return next((kind, inner) for kind in _PATHS for inner in shapes.objects(path, kind))
-
-
-def _term(node: Node | None) -> str:
-    return "" if node is None else str(from_rdflib(node))
 
 
 def _lowered(name: str) -> str:

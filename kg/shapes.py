@@ -1,7 +1,7 @@
 """SHACL shapes, run by pySHACL one node at a time."""
 
 import logging
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -17,7 +17,7 @@ from kg.facts import Result
 from kg.owl import Naming
 from kg.shape_mending import bring_in_line
 from kg.shape_results import Wording
-from kg.terms import from_rdflib
+from kg.terms import as_text, graph_of
 
 # What it would log about a shape is among the faults that shape_files gives.
 logging.getLogger("pyshacl.shapes_graph").disabled = True
@@ -113,7 +113,7 @@ class Shapes:
         stand_ins: dict[Node, Node] = {} if isinstance(value, Literal) else {value: _VALUE}
         stand_ins[subject] = _FOCUS
         signature = frozenset((stand_ins.get(s, s), p, stand_ins.get(o, o)) for s, p, o in triples)
-        real = {_term(stand_in): _term(node) for node, stand_in in stand_ins.items()}
+        real = {as_text(stand_in): as_text(node) for node, stand_in in stand_ins.items()}
         return [
             replace(
                 each, focus=real.get(each.focus, each.focus), value=real.get(each.value, each.value)
@@ -178,17 +178,6 @@ class Shapes:
     def _severities(self, shape: Shape) -> set[Node]:
         parts = self._graph.transitive_objects(shape.engine.node, SH.property)
         return {self._graph.value(part, SH.severity) or SH.Violation for part in parts}
-
-
-def graph_of(triples: Iterable[Triple]) -> Graph:
-    graph = Graph("SimpleMemory", bind_namespaces="none")
-    for triple in triples:
-        graph.add(triple)
-    return graph
-
-
-def _term(node: Node) -> str:
-    return str(from_rdflib(node))
 
 
 def _faulty(error: ReportableRuntimeError) -> OntokeelError:

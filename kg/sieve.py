@@ -15,11 +15,12 @@ from pyshacl.shapes_graph import ShapesGraph
 from rdflib import RDF, SH, XSD, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
+from kg.reach import reachable
 from kg.shape_results import step_of
 from kg.shapes import Shape
 from kg.sparql_sieve import selected_by
 from kg.terms import from_rdflib, to_rdflib
-from kg.triples import Links, Triples, reachable
+from kg.triples import Links, Triples
 
 _Nodes = set[Any]
 _INERT = frozenset(
@@ -201,8 +202,11 @@ class Sieve:
         if kind == SH.zeroOrOnePath:
             return {node: [node, *steps.get(node, ())] for node in nodes}
         if kind == SH.zeroOrMorePath:
-            return {node: list(reachable({node}, steps)) for node in nodes}
-        return {node: list(reachable(set(steps[node]), steps)) for node in nodes & steps.keys()}
+            return {node: list(reachable({node}, lambda n: steps.get(n, ()))) for node in nodes}
+        return {
+            node: list(reachable(steps[node], lambda n: steps.get(n, ())))
+            for node in nodes & steps.keys()
+        }
 
     def _steps(self, path: Node, nodes: _Nodes, is_backward: bool, is_repeated: bool) -> Links:
         """One step of a path, from each node that it can reach."""

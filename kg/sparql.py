@@ -14,6 +14,13 @@ from kg.errors import OntokeelError
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 
 _SERVICE = re.compile("(servic)e", re.I)
+_TOKEN = re.compile(
+    r"""(\"\"\"|'''|"|')(?:\\.|(?!\1).)*\1|<[^<>\s]*>|#[^\n]*|[(){}]"""
+    r"|(?<![\w?$:])(?P<keyword>construct|where)(?![\w:])",
+    re.I | re.S,
+)
+_NO_PLACE = re.compile(r"\s*select\b", re.I)
+_SHORT_CONSTRUCT = re.compile(r"\bconstruct\s+where\s*\{$", re.I)
 _UPDATE = re.compile(r"(?:^|[\s>;}])(?:insert|delete|load|clear|drop|create|copy|move|add)\s", re.I)
 
 
@@ -40,6 +47,23 @@ def run_query(
         raise OntokeelError(f"The query is not valid SPARQL: {cause[:300]}") from error
     except (OSError, RuntimeError) as error:
         raise OntokeelError(f"The query failed: {error}") from error
+
+
+def with_values(query: str, values: str) -> str:
+    """They open the pattern, since at the end of the query its filters would not see them."""
+    depth, is_template = 0, False
+    for token in _TOKEN.finditer(query):
+        if token["keyword"] and not depth:
+            is_template = token["keyword"].lower() == "construct"
+        elif token[0] == "{" and not depth and not is_template:
+            if _NO_PLACE.match(query, token.end()) or _SHORT_CONSTRUCT.search(
+                query, 0, token.end()
+            ):
+                break
+            return f"{query[: token.end()]} {values} {query[token.end() :]}"
+        depth += (token[0] in ("(", "{")) - (token[0] in (")", "}"))
+        is_template = is_template and (bool(depth) or token[0] != "}")
+    return f"{query}\n{values}"
 
 
 @cache

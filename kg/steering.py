@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rdflib import OWL, RDF, RDFS, URIRef
+from rdflib.term import Node
 
 from kg.errors import OntokeelError
 from kg.ontology import OK
-from kg.owl import disjuncts
 from kg.schema import CLASSES, PROPERTIES, Axioms
 from kg.vocabulary import local_name
 
@@ -43,18 +43,32 @@ class Steering:
         return {local_name(iri): iri for iri in self.marked(OK.wholeSentence)}
 
     @cached_property
+    def acts(self) -> dict[str, str]:
+        """The classes whose members are required, permitted or forbidden, with that property."""
+        classes = map(str, self._axioms.named(*CLASSES))
+        return {iri: owner for iri in classes if (owner := self.property_for(iri, OK.modality))}
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        """The classes whose members open a scenario."""
+        classes = map(str, self._axioms.named(*CLASSES))
+        return [iri for iri in classes if self.setting(iri, OK.opensScenario)]
+
+    @cached_property
     def case_properties(self) -> list[str]:
         """Those that a column of a table can give."""
         return [
             str(each)
             for each in self._axioms.named(*PROPERTIES)
             if self.case_class and self._axioms.bounds(str(each), RDFS.domain)
-            if self.admits(str(each), RDFS.domain, self.case_class) and self._is_about_cases(each)
+            if self._axioms.admits(str(each), RDFS.domain, self.case_class)
+            and self._is_about_cases(each)
         ]
 
     @cached_property
     def pair_rules(self) -> list[PairRule]:
-        return [self._pair_rule(node) for node in self._axioms.named(OK.PairRule)]
+        nodes = self._graph.subjects(RDF.type, OK.PairRule)
+        return [self._pair_rule(node) for node in sorted(nodes, key=str)]
 
     def marked(self, annotation: URIRef) -> list[str]:
         subjects = self._graph.subjects(annotation, unique=True)
@@ -71,13 +85,8 @@ class Steering:
     def property_for(self, class_iri: str, ability: URIRef) -> str | None:
         """The sub-property of a core property whose domain has the class."""
         own = sorted(map(str, self._graph.subjects(RDFS.subPropertyOf, ability)))
-        return next((each for each in own if self.admits(each, RDFS.domain, class_iri)), None)
-
-    def admits(self, property_iri: str, end: URIRef, class_iri: str) -> bool:
-        above = self._axioms.superclasses(class_iri) | {str(OWL.Thing)}
-        return all(
-            any(str(member) in above for member in disjuncts(bound, self._graph))
-            for bound in self._axioms.bounds(property_iri, end)
+        return next(
+            (each for each in own if self._axioms.admits(each, RDFS.domain, class_iri)), None
         )
 
     def range_of(self, property_iri: str) -> str | None:
@@ -93,7 +102,7 @@ class Steering:
             b != OWL.Thing for b in self._axioms.bounds(str(term), RDFS.domain)
         )
 
-    def _pair_rule(self, node: URIRef) -> PairRule:
+    def _pair_rule(self, node: Node) -> PairRule:
         relation, order, reach = (
             min(self._axioms.texts(node, each), default=default)
             for each, default in [

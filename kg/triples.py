@@ -10,6 +10,7 @@ import rdflib
 
 from kg.accepted import Reading, pattern_of
 from kg.draft import Statement
+from kg.reach import reachable
 from kg.terms import from_rdflib, to_rdflib
 from kg.vocabulary import RDF, RDFS, XSD
 
@@ -54,9 +55,14 @@ class Triples:
             nodes.update(links, chain.from_iterable(links.values()))
         return nodes
 
+    def terms(self) -> Iterable[Any]:
+        """Those of the subjects and the values that `extend` was given, each once."""
+        return self._terms.values()
+
     def instances(self, kind: Any) -> set[Any]:
         """Also those of the classes that this graph puts under it."""
-        kinds = reachable({kind}, self.backward(RDFS.subClassOf))
+        below = self.backward(RDFS.subClassOf)
+        kinds = reachable({kind}, lambda each: below.get(each, ()))
         return set().union(*(self.backward(RDF.type).get(each, ()) for each in kinds))
 
     def match(self, subject: Any, predicate: Any, value: Any) -> Iterator[Statement]:
@@ -73,17 +79,6 @@ class Triples:
     def for_rdflib(self) -> rdflib.Graph:
         """The same graph, not a copy."""
         return Reading(_Store(self))
-
-
-def reachable(starts: set[Any], links: Links) -> set[Any]:
-    """In any number of steps, or none."""
-    found, waiting = set(starts), list(starts)
-    while waiting:
-        for node in links.get(waiting.pop(), ()):
-            if node not in found:
-                found.add(node)
-                waiting.append(node)
-    return found
 
 
 class _Terms(dict[Any, Any]):

@@ -17,6 +17,7 @@ from kg.gate import Gate
 from kg.ledger import Ledger
 from kg.listing import Listing, reading_order
 from kg.rulebook import extra_targets, rulebook_of
+from kg.terms import from_text
 from kg.vocabulary import OK, RDF
 
 
@@ -63,7 +64,7 @@ def update(
         if (fact := Candidate.at(draft, node)).results and Candidate.at(before, node).is_accepted
     ]
     outcome = _outcome(draft, gate, list(own.values()), displaced, standing)
-    if domain and not keep_extra_shapes and not outcome.findings:
+    if domain and not keep_extra_shapes and not any(each.fact for each in outcome.findings):
         is_idle = any(not any(map(gate.has_targets, file)) for file in extra_targets(domain))
         outcome = replace(outcome, has_idle_shapes=is_idle)
     return draft, outcome
@@ -139,8 +140,7 @@ def _outcome(
     held.sort(key=lambda pair: reading_order(pair[0]))
 
     def finding(result: Result, fact: Fact | None = None) -> Finding:
-        is_iri = result.focus.startswith("<")
-        label = listing.label(ox.NamedNode(result.focus[1:-1])) if is_iri else result.focus
+        label = listing.label(from_text(result.focus)) if result.focus[0] == "<" else result.focus
         return Finding(result, label, fact)
 
     return Outcome(

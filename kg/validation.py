@@ -1,30 +1,28 @@
 """Validating a whole graph by the letter of SHACL, with guards against passing it unchecked."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import pyoxigraph as ox
-from rdflib import OWL, RDF, RDFS, BNode, Graph, Literal, URIRef
+from rdflib import RDFS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from kg import spelling
 from kg.datasets import Dataset
 from kg.errors import OntokeelError
 from kg.facts import Finding, Result
-from kg.imports import locate
-from kg.ontology import MissingImport, read_graph
-from kg.rulebook import Rulebook
+from kg.guards import doubts_of, idleness
+from kg.literals import is_rewritten
+from kg.ontology import MissingImport, with_imports
+from kg.rulebook import Rulebook, ill_typed
 from kg.schema import Axioms
-from kg.shape_files import faults_of, queried_by, terms_of
+from kg.shape_files import faults_of
 from kg.shapes import Shape, Shapes
 from kg.sieve import Sieve
-from kg.spelling import Slip
-from kg.terms import from_rdflib, to_rdflib
+from kg.terms import as_text, from_text, is_ill_typed, to_rdflib
 from kg.triples import Triples
-from kg.vocabulary import local_name, namespace
+from kg.vocabulary import local_name
 
 
 @dataclass(frozen=True)
@@ -43,121 +41,53 @@ def validate(data: Dataset, rulebook: Rulebook | None, shape_files: Sequence[Pat
     """Without a rulebook the data is taken as it stands, as the specification has it."""
     triples = data.entailed(rulebook) if rulebook else data.triples
     graph = triples.for_rdflib()
-    files, missing = _with_imports(shape_files)
+    files, missing = with_imports(shape_files)
     written = sum(files.values(), Graph(bind_namespaces="none"))
     place = ", ".join(map(str, shape_files))
     faults = [f"{place}: {fault}" for fault in faults_of(written)] if files else []
-    all_shapes = written + rulebook.shapes_graph if rulebook else written
-    vocabulary = rulebook.axioms if rulebook else Axioms(written)
     try:
-        shapes = Shapes(all_shapes, vocabulary.label)
-        sieve, checked, busy = Sieve(all_shapes, triples), set[Any](), set[Shape]()
-        results: list[Result] = []
-        for shape in shapes.targeted:
-            if nodes := sieve.focus_nodes(shape):
-                checked |= nodes
-                busy.add(shape)
-                # With one node at the least, pySHACL gets to refuse a shape that it cannot run.
-                suspects = sieve.suspects(shape, nodes) or [min(nodes, key=hash)]
-                results += shape.validate_all(list(map(to_rdflib, suspects)), graph)
+        targets, results = _results(triples, rulebook, written)
     # Given ill-formed shapes, pySHACL may fail in any way.
     except Exception as error:
         if faults:
             raise OntokeelError(faults[0]) from error
         raise
-    doubts = [
-        *(
-            slip.in_words(data.prefixes, data.files.values())
-            for slip in _slips(triples, rulebook, written)
-        ),
-        *(() if rulebook else _unseen_subclasses(graph, written, data.prefixes)),
-    ]
-    doubts += _unchecked_files(data, checked) if checked else ()
+    checked = set[Any]().union(*targets.values())
     # A sh:targetNode is a focus node even if the data has nothing on it.
     is_idle = not results and not any(
         (n, None, None) in graph or (None, None, n) in graph or type(n) is Literal
         for n in map(to_rdflib, checked)
     )
-    activity = {shape: shape in busy for shape in shapes.targeted}
-    faults += _idle(() if is_idle else checked, activity, {p: files[p] for p in shape_files})
+    activity = {shape: bool(nodes) for shape, nodes in targets.items()}
+    faults += idleness(() if is_idle else checked, activity, {p: files[p] for p in shape_files})
+    results += _ill_typed(data.triples, triples, results) if rulebook else ()
+    doubts = list(doubts_of(data, triples, rulebook, written, checked))
     return Validation(len(checked), _findings(results, graph, data), faults, doubts, missing)
 
 
-def _with_imports(paths: Sequence[Path]) -> tuple[dict[Path, Graph], list[MissingImport]]:
-    files: dict[Path, Graph] = {}
-    missing, waiting = [], list(paths)
-    while waiting:
-        path = waiting.pop(0)
-        graph = files[path] = read_graph(path)[0]
-        for wanted in sorted(
-            set(graph.objects(None, OWL.imports)) - set(graph.subjects()), key=str
-        ):
-            if (found := locate(str(wanted), path)) is None:
-                missing.append(MissingImport(str(wanted), path))
-            elif not any(map(found.samefile, [*files, *waiting])):
-                waiting.append(found)
-    return files, missing
+def _results(
+    triples: Triples, rulebook: Rulebook | None, written: Graph
+) -> tuple[dict[Shape, set[Any]], list[Result]]:
+    """Each shape's focus nodes, and what pySHACL says of those that the sieve cannot clear."""
+    all_shapes = written + rulebook.shapes_graph if rulebook else written
+    shapes = Shapes(all_shapes, (rulebook.axioms if rulebook else Axioms(written)).label)
+    sieve, graph = Sieve(all_shapes, triples), triples.for_rdflib()
+    targets = {shape: sieve.focus_nodes(shape) for shape in shapes.targeted}
+    results: list[Result] = []
+    for shape, nodes in targets.items():
+        if nodes:
+            # With one node at the least, pySHACL gets to refuse a shape that it cannot run.
+            suspects = sieve.suspects(shape, nodes) or [min(nodes, key=hash)]
+            results += shape.validate_all(list(map(to_rdflib, suspects)), graph)
+    return targets, results
 
 
-def _idle(
-    checked: Collection[Any], has_targets: Mapping[Shape, bool], files: Mapping[Path, Graph]
-) -> Iterator[str]:
-    if not checked:
-        yield "No shape matches any node of the data, so nothing was checked."
-        return
-    for path, graph in files.items():
-        own = [
-            has_any
-            for shape, has_any in has_targets.items()
-            if (shape.engine.node, None, None) in graph
-        ]
-        # A file without targets may hold the parts of another's shapes.
-        if (own or len(files) == 1) and not any(own):
-            yield f"{path}: no shape in it matches any node of the data, so it checked nothing."
-
-
-def _unchecked_files(data: Dataset, checked: set[Any]) -> Iterator[str]:
-    """A file of classes has nothing to check, but one of instances has."""
-    for name, subjects in data.instances.items():
-        if subjects and checked.isdisjoint(subjects):
-            yield f"{name}: no shape matches any of its instances, so they were not checked."
-
-
-def _slips(data: Triples, rulebook: Rulebook | None, written: Graph) -> Iterator[Slip]:
-    predicates = (each for each, links in data.by_predicate.items() if links)
-    used, wanted = _iris([*predicates, *data.backward(from_rdflib(RDF.type))]), terms_of(written)
-    declared = spelling.declared_in(rulebook.axioms.graph) if rulebook else set()
-    closed = rulebook.namespaces if rulebook else set()
-    yield from spelling.standard_slips(used - declared)
-    unknown = (used | wanted) - spelling.standard_terms() - declared
-    yield from spelling.slips(unknown, declared, closed)
-    if queried := queried_by(written) - unknown - spelling.standard_terms():
-        yield from spelling.slips(queried - used - _iris(data.nodes()), declared, closed)
-    # Shapes name only some terms of a namespace, so there a slip is one that leaves a term unused.
-    spaces = set(map(namespace, wanted)) - closed
-    for slip in spelling.slips(unknown - wanted, wanted - declared, spaces):
-        is_typo = (
-            slip.meant and slip.meant not in used and spelling.is_typo(slip.written, slip.meant)
-        )
-        if is_typo or namespace(slip.written) not in spaces:
-            yield slip
-
-
-def _iris(terms: Iterable[Any]) -> set[str]:
-    return {term.value for term in terms if type(term) is ox.NamedNode}
-
-
-def _unseen_subclasses(graph: Graph, shapes: Graph, prefixes: Mapping[str, str]) -> Iterator[str]:
-    """SHACL reads the class hierarchy from the data alone."""
-    for below, above in sorted(shapes.subject_objects(RDFS.subClassOf)):
-        is_seen = above in graph.transitive_objects(below, RDFS.subClassOf)
-        unchecked = set(graph.subjects(RDF.type, below)) - set(graph.subjects(RDF.type, above))
-        if isinstance(above, URIRef) and unchecked and not is_seen:
-            one, other = (spelling.short(str(each), prefixes) for each in (below, above))
-            yield (
-                f"Only the shapes say that {one} is a kind of {other}, so its members were not "
-                "checked as such. Give the ontology as --domain."
-            )
+def _ill_typed(stated: Triples, triples: Triples, known: Sequence[Result]) -> list[Result]:
+    """The gate refuses these whether or not a shape looks at them."""
+    told = {(each.focus, each.value) for each in known}
+    faulty = filter(is_ill_typed, filter(is_rewritten, stated.terms()))
+    found = (ill_typed(each) for value in faulty for each in triples.match(None, None, value))
+    return [each for each in found if (each.focus, each.value) not in told]
 
 
 def _findings(results: Sequence[Result], graph: Graph, data: Dataset) -> list[Finding]:
@@ -165,7 +95,7 @@ def _findings(results: Sequence[Result], graph: Graph, data: Dataset) -> list[Fi
 
     @cache
     def label(focus: str) -> str:
-        node: Any = to_rdflib(_parsed(focus))
+        node: Any = to_rdflib(from_text(focus))
         if (node, RDFS.label, None) in graph:
             return labels.label(node)
         if isinstance(node, BNode):
@@ -178,17 +108,11 @@ def _findings(results: Sequence[Result], graph: Graph, data: Dataset) -> list[Fi
             each,
             label(each.focus),
             data.fact_behind(each),
-            data.home_of(_parsed(each.focus)),
+            data.home_of(from_text(each.focus)),
         )
         for each in sorted(results)
     ]
 
 
-def _parsed(term: str) -> Any:
-    if term.startswith("<"):
-        return ox.NamedNode(term[1:-1])
-    return next(iter(ox.parse(f"_:s <urn:p> {term} .", ox.RdfFormat.N_TRIPLES))).object
-
-
 def _name(node: Node) -> str:
-    return local_name(node) if isinstance(node, URIRef) else str(from_rdflib(node))
+    return local_name(node) if isinstance(node, URIRef) else as_text(node)

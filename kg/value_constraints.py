@@ -31,7 +31,7 @@ _FACETS: dict[Node, URIRef] = {
     URIRef(f"{XSD}{name}"): SH[name]
     for name in "minInclusive maxInclusive minExclusive maxExclusive minLength maxLength".split()
 }
-_PATTERN = URIRef(f"{XSD}pattern")
+_PATTERN, _LENGTH = URIRef(f"{XSD}pattern"), URIRef(f"{XSD}length")
 _ANY_LITERAL = (RDFS.Literal, RDF.PlainLiteral, OWL.real, OWL.rational)
 
 
@@ -97,6 +97,8 @@ def _restricted(datatype: Node, facets: Node, graph: Graph) -> Constraint | None
         if facet == _PATTERN:
             # A pattern of XML Schema matches the whole text, and one of SHACL any part.
             parts.append({SH.pattern: Literal(f"^({bound})$")} if can_run(str(bound)) else None)
+        elif facet == _LENGTH:
+            parts.append({SH.minLength: bound, SH.maxLength: bound})
         else:
             parts.append({_FACETS[facet]: bound} if facet in _FACETS else None)
     return {SH["and"]: parts} if all(parts) else None

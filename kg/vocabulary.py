@@ -38,6 +38,9 @@ DCTERMS, OA, OK, OWL, PROV, RDF, RDFS, SH, SKOS, XSD = (
     Namespace(PREFIXES[prefix]) for prefix in "dcterms oa ok owl prov rdf rdfs sh skos xsd".split()
 )
 
+CAPTIONS = (RDFS.label, SKOS.altLabel, OK.scope)
+"""What the store says of an entity with no fact behind it."""
+
 # The store's own bookkeeping lives in named graphs, which a plain query does not see.
 STORE = "https://w3id.org/ontokeel/store#"
 PRIVATE = Namespace(STORE)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from kg import names
 from kg.errors import OntokeelError
@@ -55,12 +55,9 @@ class AlarmReader:
         edges = [0, *(edge for start, end, _ in found for edge in (start, end)), len(tokens)]
         # Where a side or a number may have been missed, a term's units could be the wrong ones.
         is_general = not any(token in _SIDES or _NUMBER.fullmatch(token) for token in tokens)
-        for index, (start, end, terms) in enumerate(found):
-            before, after = tokens[edges[2 * index] : start], tokens[end : edges[2 * index + 3]]
-            sides = [t for t in before if t in _SIDES]
-            sides = sides or (
-                _listed(after, _SIDES.__contains__) if index == len(found) - 1 else []
-            )
+        gaps = [tokens[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        for index, ((*_, terms), sides) in enumerate(zip(found, _sides(gaps), strict=True)):
+            before, after = gaps[index : index + 2]
             numbers = _listed(after, _NUMBER.fullmatch)
             numbers = numbers or (_listed(before[::-1], str.isdigit)[::-1] if index == 0 else [])
             yield from self._matches(terms, sides, numbers, is_general)
@@ -115,6 +112,21 @@ class AlarmReader:
             wider = [entity for entity in dict.fromkeys(above + below) if entity not in own]
             if own or wider:
                 yield Match(list(dict.fromkeys(own)), wider) if own else Match(wider, [])
+
+
+def _sides(gaps: Sequence[Sequence[str]]) -> Iterator[list[str]]:
+    """For each name, from the tokens around the names: "L ELEV R AIL", or "ELEV L AIL R"."""
+    trail = _listed(gaps[-1], _SIDES.__contains__) and _SIDES.keys().isdisjoint(gaps[0])
+    taken: list[str] = []
+    for number, (before, after) in enumerate(pairwise(gaps), 2):
+        leading = [token for token in before if token in _SIDES][len(taken) :]
+        own = after if trail or number == len(gaps) else after[: _comma_in(after)]
+        taken = [] if leading else _listed(own, _SIDES.__contains__)
+        yield leading or taken
+
+
+def _comma_in(tokens: Sequence[str]) -> int:
+    return tokens.index(",") if "," in tokens else 0
 
 
 def _keys(words: str) -> list[str]:

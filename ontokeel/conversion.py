@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from extractors.formats import FORMS, Loss, Losses, form_named, form_of, read_records
+from extractors.formats import Loss, Losses, form_named, form_of, read_records, written
 from extractors.formats.label_studio import labelling_config
 from extractors.formats.records import entities_of, relations_of
 from extractors.labelled import parse_labelled
@@ -66,7 +66,7 @@ def convert(
         schema = Schema.load(domain)
         for place, record in records:
             parse_labelled(record, schema, place)
-    _save(FORMS[to].write(records, losses), out)
+    _save(written(records, to, losses), out)
     entities, relations = (
         sum(len(of(record)) for _, record in records) for of in (entities_of, relations_of)
     )

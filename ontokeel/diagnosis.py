@@ -11,7 +11,7 @@ from rdflib import RDF
 
 from kg import names
 from kg.draft import Snapshot
-from kg.errors import OntokeelError, did_you_mean
+from kg.errors import OntokeelError
 from kg.facts import Evidence, Fact
 from kg.ontology import OK
 from kg.schema import Axioms
@@ -79,7 +79,7 @@ def diagnose(desk: Desk, alarm: str, scope: str | None = None) -> Diagnosis:
             "The store's ontology has no ok:DiagnosisRule. Add one, and extract again."
         )
     if scope not in desk.alarm_readers:
-        entities = _in_scope(list(desk.entities.all.values()), scope)
+        entities = _in_scope(list(desk.entities.all.values()), scope and lookup.known_scope(scope))
         desk.alarm_readers[scope] = AlarmReader(entities, axioms)
     matches = list(desk.alarm_readers[scope].read(alarm))
 
@@ -121,15 +121,9 @@ def _rules(axioms: Axioms) -> Iterator[_Rule]:
             ) from error
 
 
-def _in_scope(entities: list[Entity], scope: str | None) -> list[Entity]:
-    if not scope:
+def _in_scope(entities: list[Entity], wanted: str | None) -> list[Entity]:
+    if not wanted:
         return entities
-    known = sorted({names.scope(entity.scope) for entity in entities if entity.scope})
-    if (wanted := names.scope(scope)) not in known:
-        raise OntokeelError(
-            f"{scope}: the store has no such scope. It has: {', '.join(known) or 'none'}."
-            f"{did_you_mean(wanted, known)}"
-        )
     # A loaded entity that states no scope was not placed under another one.
     return [
         entity

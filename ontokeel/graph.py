@@ -108,7 +108,7 @@ class KnowledgeGraph:
             encoder=encoder,
             lang=lang,
             pdf_reader=pdf_reader,
-            text_columns=[text_column] if isinstance(text_column, str) else list(text_column),
+            text_columns=text_column if isinstance(text_column, str) else list(text_column),
             columns=dict(columns or {}),
             date_order=date_order,
             min_confidence=min_confidence,
@@ -226,10 +226,10 @@ class KnowledgeGraph:
         with self._desk.alone() as desk:
             return diagnose(desk, alarm, scope)
 
-    def ask(self, question: str) -> "Reply":
+    def ask(self, question: str, scope: str | None = None) -> "Reply":
         """Answer a question in English or Chinese, or say: no such node, or relation."""
         with self._desk.alone() as desk:
-            return desk.ask(question)
+            return desk.ask(question, scope)
 
     def consult(self, text: str) -> "Reply | Diagnosis | Scenario":
         """Take some words as a question, an alarm or a scenario, whichever they are."""

@@ -1,7 +1,7 @@
 """Predicting, scoring and training, none of which needs a store."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,7 +20,9 @@ from extractors.reading.kinds import is_document
 from extractors.scoring import Scores, score
 from kg.errors import OntokeelError
 from kg.schema import Schema
-from ontokeel.inputs import find_files
+from ontokeel.harvest import Progress
+from ontokeel.inputs import Paths, find_files, listed, may_be_document
+from ontokeel.reports.verdict import Skipped
 
 _log = logging.getLogger("ontokeel")
 
@@ -68,7 +70,9 @@ def predict_file(
     if pick is None:
         return (record | text.to_json() for record, text in zip(records, labelled, strict=True))
     every = list(labelled)
-    return (records[index] | every[index].to_json() for index in most_worth_labelling(every, pick))
+    unread = (at for at, text in enumerate(every) if text.unread or "skipped" in records[at])
+    chosen = dict.fromkeys([*most_worth_labelling(every, pick), *unread])
+    return (records[index] | every[index].to_json() for index in chosen)
 
 
 def evaluate(
@@ -83,12 +87,14 @@ def evaluate(
     """Score an extractor on a file of labelled text."""
     schema = Schema.load(domain)
     gold = read_labelled(Path(path), schema)
+    if not any(text.entities or text.role for text in gold):
+        raise OntokeelError(f"{path}: nothing in it is labelled, so there is nothing to score.")
     labeller = _opened(schema, extractor, model, encoder, lang)
     return score(labelled_anew(labeller, gold), gold, schema)
 
 
 def train(
-    train: str | Path | Sequence[str | Path],
+    train: Paths,
     dev: str | Path | None,
     domain: str | Path,
     out: str | Path,
@@ -98,7 +104,7 @@ def train(
     without: Collection[str] = (),
     epochs: int | None = None,
     seed: int = 0,
-    progress: Callable[[str, float], None] = lambda what, share: None,
+    progress: Progress = lambda what, share: None,
 ) -> Card:
     """Train a model on files of labelled text. `dev` stops the training and calibrates the model.
 
@@ -108,7 +114,7 @@ def train(
     if epochs is not None and epochs < 1:
         raise OntokeelError(f"--epochs is {epochs}, and must be 1 or more.")
     schema = Schema.load(domain)
-    files = [Path(train)] if isinstance(train, str | Path) else [Path(file) for file in train]
+    files = listed(train)
     corpus = Corpus.read(files, Path(dev) if dev else None, schema)
     recipe = recipe_for(preset, corpus.language, corpus.is_cased, encoder, without)
     _check_installed(recipe)
@@ -152,8 +158,14 @@ def _unlabelled(path: Path) -> Iterator[dict[str, Any]]:
     ):
         yield from (record for _, record in read_records(path))
         return
-    for name, file in find_files([path], Path(), is_document).items():
-        document = read_document(file)
+    for name, file in find_files([path], Path(), may_be_document).items():
+        try:
+            document = read_document(file)
+        except OntokeelError as error:
+            if file == path:
+                raise
+            yield {"id": name, "text": "", "skipped": Skipped.of_error(name, file, error).reason}
+            continue
         for page, reason in document.unread_pages.items():
             yield {"id": name, "page": page, "text": "", "skipped": reason}
         cases = contexts(document) if document.rows else [None] * len(document.sentences)

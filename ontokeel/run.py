@@ -1,6 +1,6 @@
 """A run that changes the store: check all that can be checked, do the work, commit once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -44,6 +44,7 @@ class Run:
         )
         self._keep_shapes = gating.shapes is None
         self._pruned_folders: list[str] = []
+        self._found: Collection[str] = ()
         self._are_named = False
 
     def find(
@@ -53,7 +54,7 @@ class Run:
             self._are_named = True
             return {name: Path(given[name]) for name in sorted(given)}
         paths = listed(given)
-        files = find_files(paths, self._root, wanted)
+        files = self._found = find_files(paths, self._root, wanted)
         if prune and not self._is_new:
             self._pruned_folders = [document_name(p, self._root) for p in paths if p.is_dir()]
         if not files and not self._pruned_folders:
@@ -69,24 +70,23 @@ class Run:
             for name, fingerprint in harvest.unchanged:
                 if origin_of(Draft(base), name).get("fingerprint") != fingerprint:
                     raise OntokeelError(f"{name}: another run has changed it meanwhile. Run again.")
-            gone = self._gone(base, harvest)
+            gone, told = self._gone(base), _with_kept(harvest, base)
             if not (harvest.sources or harvest.unchanged or gone):
-                return Draft(base), self._reported(harvest, Outcome(), [])
+                return Draft(base), self._reported(told, Outcome(), [])
             draft, outcome = update(
                 base, harvest.sources, gone, self.domain, self._keep_shapes, dict(harvest.unchanged)
             )
             # Before the commit, so that a report that cannot be written leaves the store as it was.
-            return draft, self._reported(harvest, outcome, gone)
+            return draft, self._reported(told, outcome, gone)
 
         return self._store.change(edit)
 
-    def _gone(self, base: Snapshot | None, harvest: Harvest) -> list[str]:
-        present = {source.document for source in harvest.sources}
+    def _gone(self, base: Snapshot | None) -> list[str]:
         return [
             name
             for name in (document_names(Draft(base)) if self._pruned_folders else ())
             if any(is_under(name, folder) for folder in self._pruned_folders)
-            and name not in present
+            and name not in self._found
             and not (self._root / name).exists()
             and _NO_PATH not in origin_of(Draft(base), name)
         ]
@@ -115,6 +115,9 @@ class Removal:
     findings: list[Finding]
     """What breaks a shape now, such as a relation whose entity's class went with a document."""
 
+    def to_json(self) -> dict[str, list[str]]:
+        return {"removed": self.documents, "findings": list(map(str, self.findings))}
+
 
 def remove_documents(store: Store, root: Path, paths: Sequence[Path]) -> Removal:
     def edit(base: Snapshot | None) -> tuple[Draft, Removal]:
@@ -130,6 +133,15 @@ def remove_documents(store: Store, root: Path, paths: Sequence[Path]) -> Removal
 def check_share(option: str, value: float) -> None:
     if not 0 <= value <= 1:
         raise OntokeelError(f"{option} is {value}, and must be a share from 0 to 1, such as 0.05.")
+
+
+def _with_kept(harvest: Harvest, base: Snapshot | None) -> Harvest:
+    """With a note on each stored document that could not be read this time."""
+    read = {*(source.document for source in harvest.sources), *dict(harvest.unchanged)}
+    unread = {each.document for each in harvest.skipped} - read
+    kept = sorted(unread.intersection(document_names(Draft(base)))) if unread else []
+    notes = (f"{name}: the facts of its earlier version stay until it is removed." for name in kept)
+    return replace(harvest, notes=[*harvest.notes, *notes])
 
 
 def _meant(path: Path, root: Path, stored: Sequence[str]) -> list[str]:

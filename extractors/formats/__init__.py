@@ -9,7 +9,7 @@ from extractors.formats.detection import form_of
 from extractors.formats.records import Loss, Losses, Placed, Record, entities_of
 from kg.errors import OntokeelError, did_you_mean
 
-__all__ = ["FORMS", "Loss", "Losses", "form_named", "form_of", "read_records"]
+__all__ = ["FORMS", "Loss", "Losses", "form_named", "form_of", "read_records", "written"]
 
 
 class Form(NamedTuple):
@@ -45,6 +45,12 @@ def read_records(
     if not records:
         raise OntokeelError(f"{path}: it holds no labelled text.")
     return [(place, _cut(record, levels)) for place, record in records] if levels else records
+
+
+def written(records: Sequence[Placed], form: str, losses: Losses) -> str | dict[str, str]:
+    for place, record in records if form != "jsonl" else ():
+        losses.add(place, "the modality of acts", sum("modality" in e for e in entities_of(record)))
+    return FORMS[form].write(records, losses)
 
 
 def form_named(spelling: str, *others: str) -> str:

@@ -13,7 +13,8 @@ from kg.scripts import Language
 FORMAT = 1
 CARD, LEXICON, TORCH_WEIGHTS = "card.json", "lexicon.json", "weights.safetensors"
 ADAPTER, TAGGER, RELATER = "adapter.safetensors", "tagger.onnx", "relater.onnx"
-MODEL_FILES = (LEXICON, TORCH_WEIGHTS, ADAPTER, TAGGER, RELATER)
+SCREEN = "screen.safetensors"
+MODEL_FILES = (LEXICON, TORCH_WEIGHTS, ADAPTER, TAGGER, RELATER, SCREEN)
 STATING, SILENT = "(states a relation)", "(states none)"
 """The gate's classes for text that is labelled with no roles."""
 
@@ -47,13 +48,7 @@ class Card:
     @staticmethod
     def read(folder: Path) -> "Card":
         try:
-            content = json.loads((folder / CARD).read_bytes())
-            version = content.pop("format")
-            if version != FORMAT:
-                raise OntokeelError(
-                    f"{folder}: the model has format {version}, and this release reads {FORMAT}. "
-                    "Upgrade ontokeel."
-                )
+            content = versioned(folder / CARD, FORMAT)
             recipe = Recipe(**content["recipe"])
             content["recipe"] = replace(recipe, features=tuple(recipe.features))
             content["calibration"] = Calibration(**content["calibration"])
@@ -67,3 +62,14 @@ class Card:
     def write(self, folder: Path) -> None:
         content = json.dumps({"format": FORMAT, **asdict(self)}, indent=2, ensure_ascii=False)
         (folder / CARD).write_text(content + "\n", encoding="utf-8")
+
+
+def versioned(path: Path, expected: int) -> dict[str, Any]:
+    """The content of a model's JSON file, if it is in the format that this release reads."""
+    content: dict[str, Any] = json.loads(path.read_bytes())
+    if (version := content.pop("format")) != expected:
+        raise OntokeelError(
+            f"{path}: the model has format {version}, and this release reads {expected}. "
+            "Upgrade ontokeel."
+        )
+    return content

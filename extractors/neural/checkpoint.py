@@ -57,3 +57,8 @@ def digest(tensors: Mapping[str, NDArray[Any]]) -> str:
     for name in sorted(tensors):
         total.update(tensors[name].data)
     return total.hexdigest()
+
+
+def whole_digest(encoder: str) -> str:
+    with encoder_file(encoder, WEIGHTS).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

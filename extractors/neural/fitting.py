@@ -1,7 +1,7 @@
 """The optimisation loop: repeatable from a seed, stopped early on dev, and resumable."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from math import ceil
 from pathlib import Path
@@ -29,13 +29,28 @@ class Progress:
     checks_since_best: int = 0
 
 
+class Optimiser(torch.optim.AdamW):
+    def __init__(self, weights: Iterable[Tensor], peak_rate: float) -> None:
+        super().__init__(weights, weight_decay=0.05, fused=True)
+        self._peak_rate = peak_rate
+
+    def descend(self, loss: Tensor, done: float) -> None:
+        """The rate rises over the first twentieth of the training, and then falls to nothing."""
+        [group] = self.param_groups
+        group["lr"] = self._peak_rate * min(done / 0.05, 1 - done)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(group["params"], 1.0)
+        self.step()
+        self.zero_grad()
+
+
 class Fitting:
     def __init__(self, network: Network, batches: Batches, checkpoint: Path) -> None:
         self._network, self._batches, self._checkpoint = network, batches, checkpoint
         self._recipe = network.recipe
         self._device, self._in_bfloat16 = placed(network, network.recipe.encoder is not None)
         self._weights = network.trained()
-        self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0.05, fused=True)
+        self._optimiser = Optimiser(self._weights.values(), self._recipe.learning_rate)
         self._best: dict[str, Tensor] = {}
         self.progress = Progress()
         if checkpoint.exists():
@@ -64,15 +79,9 @@ class Fitting:
         self._network.train()
         for step, batch in enumerate(self._batches.epoch(recipe.batch_size, random)):
             done = (epoch + (step + 0.5) / steps) / recipe.epochs
-            self._optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(
-                done / 0.05, 1 - done
-            )
             with torch.autocast(self._device.type, torch.bfloat16, enabled=self._in_bfloat16):
                 loss = self._network(batch.to(self._device))
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
-            self._optimiser.step()
-            self._optimiser.zero_grad()
+            self._optimiser.descend(loss, done)
             report(f"epoch {epoch + 1} of {recipe.epochs}, loss {loss.item():5.2f}", done)
 
     def _note(self, score: float) -> None:

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from extractors.labelled import MODALITIES, Link, Mention
 from extractors.neural.card import SILENT, STATING, Card
-from extractors.neural.checkpoint import Arrays
+from extractors.neural.checkpoint import Arrays, whole_digest
 from extractors.neural.lexicon import Lexicon
 from extractors.neural.pairs import allowed_relations, relation_probabilities
-from extractors.neural.sessions import Sessions
+from extractors.neural.sessions import Sessions, check_encoder, damage_reported
 from extractors.neural.tags import Span, decode_spans, scheme_of
 from extractors.neural.tokens import Vocabulary, Word, tree_of, windows, word_span
 from kg.errors import OntokeelError
@@ -63,7 +63,8 @@ class Model:
 
     @staticmethod
     def open(folder: Path, schema: Schema, encoder: str | None = None) -> "Model":
-        card, lexicon = Card.read(folder), Lexicon.read(folder)
+        with damage_reported(folder):
+            card, lexicon = Card.read(folder), Lexicon.read(folder)
         if encoder and card.recipe.encoder:
             card = replace(card, recipe=replace(card.recipe, encoder=encoder))
         engine: Engine
@@ -72,6 +73,13 @@ class Model:
         elif find_spec("torch"):
             from extractors.neural.network import Network
 
+            if card.recipe.encoder:
+                check_encoder(
+                    card.recipe.encoder,
+                    whole_digest(card.recipe.encoder),
+                    card.encoder_digest,
+                    folder,
+                )
             engine = Network(card, lexicon).load(folder)
         else:
             raise OntokeelError(f"{folder}: this model runs in torch. Install the papers extra.")

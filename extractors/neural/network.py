@@ -13,6 +13,7 @@ from extractors.neural.checkpoint import Arrays
 from extractors.neural.lexicon import Lexicon
 from extractors.neural.paper_relaters import BiLstmRelater, TreeRelater
 from extractors.neural.relater import TableRelater
+from extractors.neural.sessions import damage_reported
 from extractors.neural.tagger import Tagger
 from extractors.neural.tags import scheme_of
 
@@ -69,7 +70,12 @@ class Network(nn.Module):
         )
 
     def load(self, folder: Path) -> "Network":
-        self.load_state_dict(load_file(folder / TORCH_WEIGHTS), strict=False)
+        with damage_reported(folder):
+            weights = load_file(folder / TORCH_WEIGHTS)
+            for name, weight in self.trained().items():
+                if weights[name].shape != weight.shape:
+                    raise KeyError(name)
+        self.load_state_dict(weights, strict=False)
         return self.eval()
 
     def tag(self, inputs: Arrays) -> Arrays:

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from extractors.neural.card import SCREEN
 from extractors.neural.checkpoint import Arrays, read_tensors
 from extractors.neural.sessions import damage_reported, one_core_each
 from extractors.neural.tokens import WINDOW_PIECES, tokenizer_of
 
-SCREEN = "screen.safetensors"
 EMBEDDINGS = "embeddings.word_embeddings.weight"
 WINDOW = 5
 _LEAST_CHANCE = 0.01

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from json import JSONDecodeError
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +27,7 @@ _LARGEST_WEIGHT = 63
 _DAMAGE = (
     OSError,
     KeyError,
+    JSONDecodeError,
     SafetensorError,
     status.Fail,
     status.InvalidProtobuf,
@@ -37,6 +40,17 @@ def cores() -> int:
     if (wanted := os.environ.get(THREADS, "")).isdecimal():
         return max(int(wanted), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool that drops what is waiting when the work fails or is interrupted."""
+    pool = ThreadPoolExecutor(count)
+    try:
+        with one_core_each():
+            yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def one_core_each() -> AbstractContextManager[object]:
@@ -73,13 +87,17 @@ def adapted_session(graph: Path, encoder: str, trained_on: str, quantised: bool)
     with damage_reported(graph.parent):
         adapter = load_file(graph.with_name(ADAPTER))
         frozen = _frozen(adapter, encoder)
-        if digest(frozen) != trained_on:
-            raise OntokeelError(
-                f"{encoder}: these are not the encoder weights that the model in {graph.parent} "
-                "was trained on. Its card.json names the right encoder."
-            )
+        check_encoder(encoder, digest(frozen), trained_on, graph.parent)
         with one_core_each():
             return Session(graph, _merged(frozen, adapter, quantised))
+
+
+def check_encoder(encoder: str, found: str, trained_on: str, folder: Path) -> None:
+    if found != trained_on:
+        raise OntokeelError(
+            f"{encoder}: these are not the encoder weights that the model in {folder} "
+            "was trained on. Its card.json names the right encoder."
+        )
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from extractors.reading.lines import Line
+from extractors.rules.english import reads_as_clause
 
 PAGE = r"(?:\d{1,4}|[ivxlc]{1,7}|\w{1,4}(?:(?:[-–.]| - )\d{1,4}){1,3})"
 _LEADER = re.compile(rf"(?:(?:[-.·_] ?){{4}}|…)\s*(?:page )?{PAGE}$", re.I)
@@ -54,9 +55,8 @@ def _without_leaders(rows: Sequence[list[Line]], titles: set[str]) -> Iterator[l
         rises = len(run) > 2 and pages == sorted(pages) and pages[0] != pages[-1]
         for row, match in run:
             is_apart, title = match["gap"] != " ", _title(match["title"])
-            if (is_apart and rises) or (
-                title in titles and (is_apart or (run[1:] and " " in title))
-            ):
+            is_listed = run[1:] and " " in title and not reads_as_clause(match["title"])
+            if (is_apart and rises) or (title in titles and (is_apart or is_listed)):
                 yield row
 
 
@@ -69,7 +69,7 @@ def _wrapped_titles(rows: Sequence[list[Line]], entries: set[Line]) -> Iterator[
 
 
 def _is_bare(row: Sequence[Line]) -> bool:
-    return len(row) == 1 and not row[0].text[-1].isdigit()
+    return len(row) == 1 and not re.search(r"\d\.?$", row[0].text)
 
 
 def _title(text: str) -> str:

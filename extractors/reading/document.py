@@ -139,42 +139,56 @@ def _sentences(
         depth = {"item": block.depth, "paragraph": block.depth - 0.5, "heading": -1}[block.kind]
         lead_ins = [(outer, lead_in) for outer, lead_in in lead_ins if outer < depth]
         if block.kind == "heading":
-            number = ARTICLE.match(f"{block.text} A")
-            article = number["article"] if number and not number["article"][0].isdigit() else None
-            section = (
-                section
-                if article and number and number.end() >= len(block.text)
-                else " ".join(without_markup(block.text).split()) or None
-            )
+            section, article = _headed(block.text, without_markup, section)
             continue
         # A list of the headings is a table of contents.
         if block.kind == "item" and not lead_ins and plain(block.text) in titles:
             continue
-        sentence, leading, skipped = None, None, 0
-        if number := ARTICLE.match(block.text):
-            article, skipped = (
-                "".join(number["article"].split()) if "第" in number[0] else number["article"],
-                number.end(),
-            )
-        elif block.kind == "item" and (marker := _TYPED_MARKER.match(block.text)):
-            skipped = marker.end()
-        paragraph = paragraph if block.kind == "item" and lead_ins else next(paragraphs)
-        for start, end in (
-            (skipped + a, skipped + b) for a, b in sentence_spans(block.text[skipped:])
-        ):
-            text = plain(block.text[start:end])
-            first, last = block.origin(start), block.origin(end - 1)
-            is_first = sentence is None
-            sentence = Sentence(
-                text, 0, first.page, first.offset, last.offset + 1, section, article, paragraph
-            )
-            if is_first and lead_ins and block.kind == "item":
-                sentence = _after(lead_ins[-1][1], sentence)
+        numbered, skipped = _numbering(block)
+        article = numbered or article
+        lead_in = lead_ins[-1][1] if lead_ins and block.kind == "item" else None
+        paragraph = paragraph if lead_in else next(paragraphs)
+        leading = None
+        for index, (text, page, start, end) in enumerate(_divided(block, skipped, plain)):
+            sentence = Sentence(text, 0, page, start, end, section, article, paragraph)
+            if lead_in and index == 0:
+                sentence = _after(lead_in, sentence)
             if any(character.isalpha() for character in text):
                 yield sentence
-            leading = sentence if announces_list(sentence.text) else leading
-        if leading := sentence if sentence and is_lead_in(sentence.text) else leading:
+            if is_lead_in(sentence.text) or not (leading and announces_list(leading.text)):
+                leading = sentence if is_lead_in(sentence.text) else None
+        if leading:
             lead_ins.append((depth, leading))
+
+
+def _headed(
+    heading: str, without_markup: Callable[[str], str], section: str | None
+) -> tuple[str | None, str | None]:
+    """The section and the article after a heading. A bare article's number keeps the section."""
+    title = " ".join(without_markup(heading).split()) or None
+    number = ARTICLE.match(f"{heading} A")
+    if not number or number["article"][0].isdigit():
+        return title, None
+    return section if number.end() >= len(heading) else title, number["article"]
+
+
+def _numbering(block: Block) -> tuple[str | None, int]:
+    """The article that a block opens, and where its words start."""
+    if number := ARTICLE.match(block.text):
+        article = number["article"]
+        return "".join(article.split()) if "第" in article else article, number.end()
+    marker = _TYPED_MARKER.match(block.text) if block.kind == "item" else None
+    return None, marker.end() if marker else 0
+
+
+def _divided(
+    block: Block, skipped: int, plain: Callable[[str], str]
+) -> Iterator[tuple[str, int, int, int]]:
+    """Each sentence's text, page, start and end."""
+    for start, end in sentence_spans(block.text[skipped:]):
+        first, last = block.origin(skipped + start), block.origin(skipped + end - 1)
+        text = plain(block.text[skipped + start : skipped + end])
+        yield text, first.page, first.offset, last.offset + 1
 
 
 def _is_sub_article(block: Block, lead_in: Sentence) -> bool:

@@ -1,8 +1,7 @@
 """Reading a file by its kind."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 
 from extractors.reading.document import Content, Document, assemble
@@ -14,10 +13,11 @@ _LARGEST = 1 << 30
 
 
 def read_document(
-    path: Path, pdf_reader: str = "pdfium", text_columns: Sequence[str] = ()
+    path: Path, pdf_reader: str = "pdfium", text_columns: str | Sequence[str] = ()
 ) -> Document:
     """Read a PDF, Word, HTML, Markdown or text file, or a table of records, into sentences."""
-    document = assemble(read_content(path, pdf_reader, text_columns))
+    headings = [text_columns] if isinstance(text_columns, str) else text_columns
+    document = assemble(read_content(path, pdf_reader, headings))
     if not document.sentences and not document.unread_pages:
         raise OntokeelError(f"{path}: it is empty: it holds no text besides headings and contents.")
     return document
@@ -27,7 +27,7 @@ def read_content(
     path: Path, pdf_reader: str = "pdfium", text_columns: Sequence[str] = ()
 ) -> Content:
     with checked_file(path):
-        return _content(path, {"pdf": [pdf_reader], "records": [text_columns]})
+        return _content(path, pdf_reader, text_columns)
 
 
 @contextmanager
@@ -43,13 +43,28 @@ def checked_file(path: Path) -> Iterator[None]:
         raise OntokeelError(f"{path}: {error.strerror}.") from error
 
 
-def _content(path: Path, options: Mapping[str, Sequence[object]]) -> Content:
-    if (kind := kind_of(path)) is None:
-        raise OntokeelError(
-            f"{path}: this kind of file is not read. "
-            "Save it as .pdf, .docx, .html, .md, .txt, .csv, .xlsx or .jsonl."
-        )
-    # Each reader is imported on demand, as its library costs every run start-up time.
-    read = getattr(import_module(f"extractors.reading.{kind}"), f"read_{kind}")
-    content: Content = read(path, *options.get(kind, ()))
-    return content
+def _content(path: Path, pdf_reader: str, text_columns: Sequence[str]) -> Content:
+    """Each reader is imported on demand, as its library costs every run start-up time."""
+    match kind_of(path):
+        case "pdf":
+            from extractors.reading.pdf import read_pdf
+
+            return read_pdf(path, pdf_reader)
+        case "records":
+            from extractors.reading.records import read_records
+
+            return read_records(path, text_columns)
+        case "word":
+            from extractors.reading.word import read_word as read
+        case "html":
+            from extractors.reading.html import read_html as read
+        case "markdown":
+            from extractors.reading.markdown import read_markdown as read
+        case "plain":
+            from extractors.reading.plain import read_plain as read
+        case _:
+            raise OntokeelError(
+                f"{path}: this kind of file is not read. "
+                "Save it as .pdf, .docx, .html, .md, .txt, .csv, .xlsx or .jsonl."
+            )
+    return read(path)

@@ -17,6 +17,8 @@ _BLOCKS = _HEADINGS | frozenset(
     "address article aside blockquote body caption dd details div dl dt figcaption figure form "
     "header hr li main ol p pre section summary table td th tr ul".split()
 )
+_BASE = re.compile(r"(?<![^\W\d])(?:10|[ckm]?m|in|ft|s)$")
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _UNREAD = etree.XPath(
     "//head | //script | //style | //template | //noscript | //svg | //nav | //footer | //del | //s"
     " | //strike | //sup[a or . > 0] | //body//*[@hidden or contains(@style, 'line-through')"
@@ -36,9 +38,18 @@ def read_html(path: Path) -> Content:
         )
     if root is None:
         return Content([])
+    for element in root.iter("sup"):
+        if _is_exponent(element):
+            element.text = str(element.text).translate(_RAISED)
     for element in _UNREAD(root):
         element.drop_tree()
     return Content(list(_blocks(root)))
+
+
+def _is_exponent(raised: lxml.html.HtmlElement) -> bool:
+    """Any other raised number marks a footnote."""
+    before = raised.xpath("string(preceding-sibling::node()[1])")
+    return bool(raised.text and _BASE.search(str(before)[-4:]))
 
 
 def _blocks(root: lxml.html.HtmlElement) -> Iterator[Block]:

@@ -125,7 +125,7 @@ def _pattern(line: Line, size: float, is_outside: bool) -> str:
 
 
 def _is_sentence(text: str) -> bool:
-    return text.endswith(".") and text.count(" ") >= 3
+    return text.endswith(tuple("。！？；")) or (text.endswith(".") and text.count(" ") >= 3)
 
 
 def _repeated(rows: Sequence[_MarginRow], page_count: int, is_sentence: bool) -> list[_MarginRow]:

@@ -7,9 +7,8 @@ from itertools import zip_longest
 from extractors.reading.blocks import MARKER, Block, joined_block
 from extractors.reading.hyphens import Hyphens
 from extractors.reading.lines import Line, body_size
-from extractors.reading.runs import ENDED, SECTION_NUMBER, Run, runs_of
-from extractors.reading.sentences import is_lead_in
-from extractors.rules.english import reads_as_clause
+from extractors.reading.runs import SECTION_NUMBER, Run, runs_of
+from extractors.reading.sentences import ENDED, is_lead_in, states_something
 from kg.scripts import has_han
 
 _HEADING_WORDS = 12
@@ -67,13 +66,13 @@ def _is_set_as_heading(run: Run, size: float, bold_is_rare: bool) -> bool:
         return False
     # Warnings stand out too, so what ends or reads like a sentence needs a further sign.
     if ENDED.search(run.text):
-        return is_large and bool(SECTION_NUMBER.match(run.text)) and not reads_as_clause(run.text)
-    return is_large or not reads_as_clause(run.text)
+        return is_large and bool(SECTION_NUMBER.match(run.text)) and not states_something(run.text)
+    return is_large or not states_something(run.text)
 
 
 def _reads_as_heading(run: Run, following: Run | None) -> bool:
     """A short title that is set like the body, as all are in plain text."""
-    if len(run.lines) > 1 or following is None or run.lines[0].is_cell:
+    if run.lines[1:] or following is None or run.lines[0].is_cell or states_something(run.text):
         return False
     text, words = run.text, run.text.split()
     if has_han(text):
@@ -83,7 +82,7 @@ def _reads_as_heading(run: Run, following: Run | None) -> bool:
         is_listed = run.kind == "item" and _style(following) == _style(run)
         return is_short and not is_listed and not run.lines[0].is_full
     numbered = bool(SECTION_NUMBER.match(text))
-    if len(words) > _HEADING_WORDS or reads_as_clause(text):
+    if len(words) > _HEADING_WORDS:
         return False
     if run.kind == "item" and (not numbered or _style(following) == _style(run)):
         return False

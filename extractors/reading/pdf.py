@@ -73,6 +73,6 @@ def _faults(
                 pictured = picture_share(drawn)
             if is_scanned(page.lines, pictured):
                 unread[number] = _SCANNED
-            elif pictured > 0.2 and not body:
+            elif pictured > (0.5 if body else 0.2):
                 figures.append(number)
     return unread, figures

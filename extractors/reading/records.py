@@ -31,24 +31,20 @@ def read_records(path: Path, text_columns: Sequence[str]) -> Content:
     tables = read_tables(path, text_columns or (*_PLAINLY_TEXT, *_LIKELY_TEXT))
     rows: dict[int, Row] = {}
     unread: dict[int, str] = {}
-    errors, above = [], 0
-    for table in (table for table in tables if table.rows):
+    errors = []
+    for table in tables:
         try:
             chosen = _named(table, text_columns) if text_columns else _text_columns(table)
         except OntokeelError as error:
             errors.append(f"{f'sheet {table.sheet}: ' if table.sheet else ''}{error}")
-            unread[above + 1] = errors[-1]
-        else:
-            for number, cells in table.rows:
-                if any(map(str.strip, cells[len(table.headings) :])):
-                    unread[above + number] = (
-                        f"row {number} has more cells than the header. Quote its text."
-                    )
-                elif (row := _row(table, number, cells, chosen)).text:
-                    rows[above + number] = row
-                else:
-                    unread[above + number] = f"row {number} has no text."
-        above += table.rows[-1][0]
+            unread[table.above + 1] = errors[-1]
+            continue
+        for number, cells in table.rows:
+            row, overflow = _row(table, number, cells, chosen), table.overflow(number, cells)
+            if row.text and not overflow:
+                rows[table.above + number] = row
+            else:
+                unread[table.above + number] = overflow or f"row {number} has no text."
     if errors and not rows:
         raise OntokeelError(f"{path}: {errors[0]}")
     blocks = [block for page, row in rows.items() for block in _blocks(row.text, page)]

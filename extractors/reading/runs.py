@@ -9,11 +9,10 @@ from statistics import median_low
 from extractors.reading.blocks import MARKER, OPENS_SENTENCE, Kind
 from extractors.reading.lines import Line
 from extractors.reading.numbering import opens_passage
-from extractors.reading.sentences import is_lead_in
+from extractors.reading.sentences import ENDED, is_lead_in
 from extractors.rules.english import FUNCTION_WORDS, reads_as_clause
 from kg.scripts import HAN, has_han
 
-ENDED = re.compile(r"[.!?:;。！？：；][)\]\"'”’]*$")
 SECTION_NUMBER = re.compile(r"(?i:§ ?|chapter |section )?\d+(?:[-.]\d+)*\.?\s+(?=[A-Z])")
 _DEEPEST_INDENT = 8
 """In font sizes. A left edge further to the right than this is another column's."""

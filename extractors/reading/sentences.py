@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 
 from extractors.reading.numbering import CHINESE_MARKER
+from extractors.rules.english import reads_as_clause
 
 _LONGEST = 10_000
 _OVERLAP = 500
 
+ENDED = re.compile(r"[.!?:;。！？：；][)\]\"'”’]*$")
+_CHINESE_RULE = re.compile("(?:严禁|禁止|不得|必须|应当)(?!事项|行为)[^的]{5,}$")
 _END = re.compile(
     r"[.!?][)\]\"'”’*_¹²³⁴-⁹]*\s+(?P<aside>\[[^\]]{1,60}\]\s+)?(?=\S)|[。！？][)）”’]*\s*(?=\S)"
     rf"|[;；]\s*(?={CHINESE_MARKER})"
 )
 _NEVER_LAST = re.compile(
-    r"\b(?:approx|amdt|cf|ch|e\.g|figs?|i\.e|incl|mrs?|para|ref|resp|rev|viz|vol|vs|u\.s|(?-i:Nos?))$",
+    r"\b(?:approx|amdt|cf|ch|e\.g|figs?|i\.e|incl|mrs?|para|ref|resp|rev|viz|vol|vs|u\.s|(?-i:Nos?))$"
+    r"|(?:^|\s)(?-i:[LR](?:\.?H)?)$",
     re.I,
 )
 _BEFORE_A_NUMBER = re.compile(
@@ -46,6 +50,11 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
             start = end.end()
     if start < len(text):
         yield from _bounded(text, start, len(text.rstrip()))
+
+
+def states_something(text: str) -> bool:
+    """Whether words without a full stop are a sentence all the same, and so no title."""
+    return reads_as_clause(text) or bool(_CHINESE_RULE.search(text))
 
 
 def is_lead_in(sentence: str) -> bool:

@@ -6,7 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from itertools import islice
 from pathlib import Path
@@ -27,20 +27,35 @@ class Table:
     headings: list[str]
     rows: _Rows
     """Those that are not empty, each with its number as a spreadsheet or an editor shows it."""
+    above: int = 0
+    """A row's page is its number plus this, so that pages run on through the sheets."""
+
+    def overflow(self, number: int, cells: Sequence[str]) -> str | None:
+        if any(map(str.strip, cells[len(self.headings) :])):
+            return f"row {number} has more cells than the header. Quote its text."
+        return None
 
     def column(self, index: int) -> list[str]:
         return [cells[index] for _, cells in self.rows if cells[index:] and cells[index].strip()]
 
 
 def read_tables(path: Path, known: Sequence[str]) -> list[Table]:
-    """A row with one of the `known` headings is the header, else the first that is a full one."""
+    """Those that have records.
+
+    A row with one of the `known` headings is the header, else the first that is a full one.
+    """
     ending = path.suffix.lower()
     if ending in (".jsonl", ".ndjson"):
-        return [_json_table(path)]
+        return [table] if (table := _json_table(path)).rows else []
     sheets = {None: _delimited(path)} if ending in (".csv", ".tsv") else _sheets(path)
     filled = {name: [r for r in rows if any(map(str.strip, r[1]))] for name, rows in sheets.items()}
     filled = {name: rows for name, rows in filled.items() if rows}
-    return [_table(name if len(filled) > 1 else None, rows, known) for name, rows in filled.items()]
+    tables, above = [], 0
+    for name, rows in filled.items():
+        if (table := _table(name if len(filled) > 1 else None, rows, known)).rows:
+            tables.append(replace(table, above=above))
+            above += table.rows[-1][0]
+    return tables
 
 
 def heading_key(heading: str) -> str:
@@ -50,6 +65,8 @@ def heading_key(heading: str) -> str:
 def _table(sheet: str | None, rows: _Rows, known: Sequence[str]) -> Table:
     keys, top = set(map(heading_key, known)), rows[:_DEEPEST_HEADER]
     widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
+    # A data frame's index has no heading.
+    widths = [n + (n > 1 and not row[0].strip()) for n, (_, row) in zip(widths, top, strict=True)]
     # A title is narrower than the header, and a record with a cell like a heading is no wider.
     named = (
         at
@@ -110,12 +127,13 @@ def _sheets(path: Path) -> dict[str | None, _Rows]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     check_unpacked_size(path)
+    tells_merged = path.suffix.lower() != ".ods"
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             return {
                 name: _unmerged(sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges)
                 for name in workbook.sheet_names
-                if (sheet := workbook.get_sheet_by_name(name))
+                if (sheet := workbook.get_sheet_by_name(name, load_merged_cells=tells_merged))
             }
     except CalamineError as error:
         raise OntokeelError(

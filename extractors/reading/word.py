@@ -13,7 +13,7 @@ from lxml import etree
 from extractors.reading.archives import check_unpacked_size
 from extractors.reading.blocks import Block, Kind, typed_blocks
 from extractors.reading.document import Content
-from extractors.rules.english import reads_as_clause
+from extractors.reading.sentences import ENDED, states_something
 from kg.errors import OntokeelError
 
 _DAMAGE = (BadZipFile, DeflateError, KeyError, ValueError, OpcError, etree.XMLSyntaxError)
@@ -21,6 +21,9 @@ _W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _NAMESPACES = {"w": _W, "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006"}
 _TITLE_TAB_PAGE = re.compile(r"(?:[\d.]+\s)?[^.:\t\n]+\t\d+")
 _SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOL_FONT = dict(
+    zip(b"+-<=>DWm\xa3\xae\xb0\xb1\xb3\xb4\xb7\xb9\xbb", "+−<=>ΔΩμ≤→°±≥×•≠≈", strict=True)
+)
 
 # python-docx's own `text` leaves out tracked insertions, content controls and text boxes.
 _PARAGRAPHS = etree.XPath(".//w:p[not(ancestor::mc:Fallback)]", namespaces=_NAMESPACES)
@@ -54,16 +57,11 @@ def read_word(path: Path) -> Content:
 
 def _blocks(paragraph: etree._Element, styles: Mapping[str, str]) -> Iterator[Block]:
     runs = _RUNS(paragraph, nesting=_NESTING(paragraph))
-    parts = [(etree.QName(part).localname, part.text or "") for run in runs for part in run]
-    text = "".join(words if tag == "t" else _SIGNS.get(tag, "") for tag, words in parts)
+    text = "".join(_text_of(part) for run in runs for part in run)
     style = styles.get(_SETTING(paragraph, name="pStyle"), "").lower()
     if style.startswith(("toc", "table of")) or _TITLE_TAB_PAGE.fullmatch(text):
         return
-    is_title = (
-        len(text) < 80
-        and not text.rstrip().endswith(tuple(".:。：；"))
-        and not reads_as_clause(text)
-    )
+    is_title = len(text) < 80 and not (ENDED.search(text.rstrip()) or states_something(text))
     kind: Kind = "paragraph"
     if re.search(r"\b(heading|title)\b", style):
         kind = "heading"
@@ -76,3 +74,15 @@ def _blocks(paragraph: etree._Element, styles: Mapping[str, str]) -> Iterator[Bl
     # At one level, bullets are taken to hang from numbered items.
     nesting = depth + 0.25 * ("bullet" in style) if kind == "item" or "list" in style else 0
     yield from typed_blocks(kind, text, nesting)
+
+
+def _text_of(part: etree._Element) -> str:
+    tag = etree.QName(part).localname
+    if tag != "sym":
+        return part.text or "" if tag == "t" else _SIGNS.get(tag, "")
+    code = re.fullmatch(r"(?i)(?:F0|00)?([\dA-F]{2})", part.get(f"{{{_W}}}char", ""))
+    if not code:
+        return "\ufffd"
+    # A sign of another font stays in the private-use area, where the bullets are too.
+    known = _SYMBOL_FONT if part.get(f"{{{_W}}}font") == "Symbol" else {}
+    return known.get(number := int(code[1], 16), chr(0xF000 + number))

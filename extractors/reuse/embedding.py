@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable, Container, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from extractors.neural.card import CARD
-from extractors.neural.sessions import Session, adapted_session, cores
+from extractors.neural.sessions import Session, adapted_session, cores, threads
 from extractors.neural.tokens import tokenizer_of
 
 BUNDLED = Path(__file__).with_name("models")
@@ -89,16 +88,13 @@ class Vectors:
         if not new:
             return
         pieces, session = self._loaded
-        pool = ThreadPoolExecutor(cores())
-        try:
+        with threads(cores()) as pool:
             outputs = pool.map(lambda t: session({"pieces": np.array([pieces(t)])}), new.values())
             for count, (key, output) in enumerate(zip(new, outputs, strict=True), 1):
                 self.known[key] = output["vectors"][0].copy()
                 if have is self._states:
                     self._states[key] = output["states"][0].astype(np.float16)
                 self.progress(count / len(new))
-        finally:
-            pool.shutdown(cancel_futures=True)
 
     @cached_property
     def _loaded(self) -> tuple[Pieces, Session]:

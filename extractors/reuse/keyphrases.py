@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from extractors.neural.card import versioned
 from extractors.reuse.words import DATE, PLACE, stem_of, stems_of, with_roles
 from extractors.rules.english import FUNCTION_WORDS
 from kg.errors import OntokeelError
@@ -125,13 +126,7 @@ class KeyphraseModel:
     @staticmethod
     def read(path: Path = BUNDLED) -> "KeyphraseModel":
         try:
-            content = json.loads(path.read_bytes())
-            if (version := content.pop("format")) != FORMAT:
-                raise OntokeelError(
-                    f"{path}: the model has format {version}, and this release reads {FORMAT}. "
-                    "Upgrade ontokeel."
-                )
-            return KeyphraseModel(**content)
+            return KeyphraseModel(**versioned(path, FORMAT))
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise OntokeelError(
                 f"{path}: this is no keyphrase model. Name one that `ontokeel reuse train` wrote."

@@ -104,13 +104,18 @@ def _of_document(path: Path, content: Content, headings: Headings) -> Reading:
 
 
 def _of_tables(path: Path) -> Reading:
-    """Rows of one id are one report."""
-    reading, above = Reading(), 0
+    """Rows of one id are one report, unless each of several sheets gives that id a problem."""
+    reading = Reading()
     sides: dict[str, tuple[dict[str, Passage], dict[str, Passage]]] = {}
-    for table in (table for table in read_tables(path, _COLUMNS) if table.rows):
+    for table in read_tables(path, _COLUMNS):
+        taken = set(sides)
         for number, cells in _records(path, table):
-            page, name = above + number, cells["id"].strip() or f"{path.stem}:{above + number}"
+            page = table.above + number
+            name = cells["id"].strip() or f"{path.stem}:{page}"
             problem, findings = cells["problem"].strip(), _listed(cells["solution"])
+            own_name = f"{table.sheet}:{name}"
+            if own_name in sides or (name in taken and problem and problem not in sides[name][0]):
+                name = own_name
             if not findings or not (problem or name in sides):
                 reading.unread[page] = (
                     f"{name} has no {'problem' if findings else 'solution'} that is text."
@@ -125,7 +130,6 @@ def _of_tables(path: Path) -> Reading:
                         own[side].setdefault(text, passage)
                     start += len(text) + 1
                 reading.page_texts[page] = "\n".join([problem, *findings])
-        above += table.rows[-1][0]
     reading.pages = len(reading.page_texts)
     reading.reports = [
         PastReport(
@@ -148,10 +152,8 @@ def _records(path: Path, table: Table) -> Iterator[tuple[int, Mapping[str, str]]
             f"{', '.join(_COLUMNS)}, and these have: {', '.join(table.headings)}."
         )
     for number, cells in table.rows:
-        if any(map(str.strip, cells[len(keys) :])):
-            raise OntokeelError(
-                f"{path}: row {number} has more cells than the header. Quote its text."
-            )
+        if overflow := table.overflow(number, cells):
+            raise OntokeelError(f"{path}: {overflow}")
         yield number, dict.fromkeys(_COLUMNS, "") | dict(zip(keys, cells, strict=False))
 
 

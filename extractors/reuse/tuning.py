@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from extractors.neural.card import ADAPTER
 from extractors.neural.compiling import export, part_with_adapter
 from extractors.neural.encoders import Pretrained
-from extractors.neural.fitting import placed
+from extractors.neural.fitting import Optimiser, placed
 from extractors.neural.sessions import encoder_digest
 from extractors.reuse.bags import best, counted, numbered, tfidf
 from extractors.reuse.embedding import EMBEDDER, TUNED_ON, EmbedderCard, Pieces, key_of
@@ -65,22 +65,17 @@ def tune_embedder(
     torch.manual_seed(0)
     network, pieces = _Network(encoder), Pieces(encoder)
     device, in_bfloat16 = placed(network, is_pretrained=True)
-    weights = [each for each in network.parameters() if each.requires_grad]
-    optimiser = torch.optim.AdamW(weights, weight_decay=0.05, fused=True)
+    optimiser = Optimiser((w for w in network.parameters() if w.requires_grad), _LEARNING_RATE)
     examples = [(pieces(problem), pieces(finding)) for problem, finding in pairs]
     batches = list(_batches([finding for _, finding in pairs], epochs))
     for step, (batch, rivals) in enumerate(batches):
         done = (step + 0.5) / len(batches)
-        optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min(done / 0.05, 1 - done)
         with torch.autocast(device.type, torch.bfloat16, enabled=in_bfloat16):
             problems = network.of([examples[at][0] for at in batch], device)
             findings = network.of([examples[at][1] for at in (*batch, *rivals)], device)
         loss = _loss(_SHARPNESS * problems[0] @ findings[0].T)
         loss += _loss(_PIECE_SHARPNESS * _coverage(problems[1], findings[1]))
-        loss.backward()
-        nn.utils.clip_grad_norm_(weights, 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
+        optimiser.descend(loss, done)
         progress(f"loss {loss.item():5.2f}", done)
 
     network.eval().float().cpu()

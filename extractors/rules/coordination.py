@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import chain, product
 
 from extractors.labelled import Labelled, Link
+from extractors.rules.english import FUNCTION_WORDS
 from kg import names
 
 Name = tuple[int, str]
@@ -19,7 +20,8 @@ _NEXT = re.compile(
 )
 _QUANTITY = re.compile(
     r"[.,]\d| ?[%°]| (?:deg|degrees?|s|sec|seconds?|min|minutes?|kts?|knots|ft|feet|psi|bar|g|v"
-    r"|volts?|mm|cm|inch|inches|units|percent|times|more|other|further|of)\b"
+    r"|volts?|mm|cm|inch|inches|units|percent|times|more|other|further|of)\b",
+    re.I,
 )
 _CONTRASTS = [
     "left|right|left-hand|right-hand|LH|RH|center|centre",
@@ -48,17 +50,27 @@ def _numbered(text: Labelled, index: int) -> list[str]:
     if not first or not names.Name.of(source[mention.start : first.end()]).unit:
         return []
     limit = min((m.start for m in text.entities if m.start >= mention.end), default=math.inf)
+    stem = source[mention.start : first.start("mark")]
     marks, position = [first["mark"]], first.end()
     while (more := _NEXT.match(source, position)) and more["mark"].isdigit() == marks[0].isdigit():
         # In "SEC 1 and 2 actuators" or "spoiler 1 to 40 degrees" the number counts something else.
         if more.end() + 1 >= limit or _QUANTITY.match(source, more.end()):
             break
+        if (more["range"] or "").lower() == "to" and _is_setting(stem, source[more.end() :]):
+            break
         added = _range(marks[-1], more["mark"]) if more["range"] else [more["mark"]]
         if not added:
             break
         marks, position = marks + added, more.end()
-    stem = source[mention.start : first.start("mark")]
     return [stem + mark for mark in marks] if marks[1:] and position >= mention.end else []
+
+
+def _is_setting(stem: str, rest: str) -> bool:
+    """Whether one unit is set "to" a number of something, as in "spoiler 3 to 10 notches"."""
+    noun, following = stem.strip(), re.match(r" ([^\W\d]+)", rest)
+    is_acronym = noun.isupper() and len(noun) <= names.LONGEST_ACRONYM
+    is_one = not is_acronym and names.singular(noun) == noun
+    return is_one and following is not None and following[1].lower() not in FUNCTION_WORDS
 
 
 def _range(after: str, last: str) -> list[str]:
@@ -88,23 +100,30 @@ def statements(
     The last value is false where "respectively" pairs two lists of different lengths.
     """
     pairwise = _RESPECTIVELY.search(text.text)
-    for label, group in groupby(
-        sorted(links, key=lambda link: link.label), lambda link: link.label
-    ):
-        alike = list(group)
+    for alike in _lists(links) if pairwise else ([link] for link in links):
         heads = _all_members(text, {link.head for link in alike})
         tails = _all_members(text, {link.tail for link in alike})
-        if pairwise and len(heads) == len(tails) > 1:
-            confidence = min(link.confidence for link in alike)
-            yield from (
-                (head, label, tail, confidence, True)
-                for head, tail in zip(heads, tails, strict=True)
-            )
+        if pairwise and len(heads) == len(tails):
+            label, confidence = alike[0].label, min(link.confidence for link in alike)
+            yield from ((h, label, t, confidence, True) for h, t in zip(heads, tails, strict=True))
             continue
         for link in alike:
-            pairs = list(product(_all_members(text, {link.head}), _all_members(text, {link.tail})))
-            is_clear = not (pairwise and pairs[1:])
-            yield from ((head, label, tail, link.confidence, is_clear) for head, tail in pairs)
+            pairs = product(_all_members(text, {link.head}), _all_members(text, {link.tail}))
+            yield from ((h, link.label, t, link.confidence, not pairwise) for h, t in pairs)
+
+
+def _lists(links: Sequence[Link]) -> list[list[Link]]:
+    """Links in groups that relate one list to another: those that share a head or a tail."""
+    groups: list[list[Link]] = []
+    for link in links:
+        joined = [
+            group
+            for group in groups
+            if group[0].label == link.label
+            and any(other.head == link.head or other.tail == link.tail for other in group)
+        ]
+        groups = [*(group for group in groups if group not in joined), [*chain(*joined), link]]
+    return groups
 
 
 def _all_members(text: Labelled, indexes: set[int]) -> list[Name]:

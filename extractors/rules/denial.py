@@ -12,11 +12,12 @@ _NEGATION = re.compile(
     r"\b(?:not(?! (?:only|just|shown|illustrated|limited))|no(?!\.? ?\d)|never|neither|nor|none"
     r"|cannot|without|unable|incapable|rather than|instead of|other than|except|fail(?:s|ed)? to"
     r"|cease[sd]? to|independent(?:ly)? (?:of|from)|(?:isolat|disconnect|decoupl)ed from"
-    r"|los(?:es?|t) (?:control|command)|prevented from)\b(?!-)|n['’]t\b",
+    r"|los(?:es?|t) (?:control|command)|prevented from)\b(?!-)|n['’]t\b"
+    r"|没有|并未|未[见发出]|不[是属由含]|不包[含括]|是否",
     re.I,
 )
 _NEW_CLAUSE = re.compile(
-    r"[;)]|\b(?:but|whereas|while|although|though|yet|so|because|since|until|unless|if|when"
+    r"[;)，；但]|\b(?:but|whereas|while|although|though|yet|so|because|since|until|unless|if|when"
     r"|instead(?! of))\b|\band (?:is|are|was|were|it|they|can|must|will|has|have)\b",
     re.I,
 )
@@ -36,7 +37,8 @@ _DENIED_SUBJECT = re.compile(
 _DENIED_TOGETHER = re.compile(r"\s+(?:are|were|can|do|must|have) ?(?:not|never|no|n['’]t)\b", re.I)
 _AND = re.compile(r"\s+and(?: the)?\s+", re.I)
 _RULING_OUT = re.compile(
-    r"(?:\b(?:no|not|without|nil|negative|free of|any|for|if|whether)\b|[无未没]|是否|如果|防止)"
+    r"(?:\b(?:no(?!\.? ?\d)|not|without|nil|negative|free of|any|if|whether"
+    r"|(?:che?c?k|ck|insp|test|look|exam|monitor|search|watch)[^,;]*\bfor)\b|[无未没]|是否|如果|防止)"
     r"(?:(?!\bbut\b|但)[^,;，；])*$",
     re.I,
 )
@@ -44,9 +46,9 @@ _RULING_OUT = re.compile(
 
 def is_denied(text: str, one: Mention, other: Mention) -> bool:
     first, second = sorted((one, other))
-    between = text[first.end : second.start]
+    between = re.sub(r"\([^()]*\)", "", text[first.end : second.start])
     return bool(
-        text.rstrip().endswith("?")
+        text.rstrip().endswith(("?", "？"))
         or _DENIED_SUBJECT.search(text[max(first.start - 200, 0) : first.start])
         or any(_reaches_end(between, negation) for negation in _NEGATION.finditer(between))
         or (_AND.fullmatch(between) and _DENIED_TOGETHER.match(text, second.end))

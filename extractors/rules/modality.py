@@ -29,18 +29,12 @@ _COLON = re.compile("[:：]")
 class Modalities:
     def __init__(self, schema: Schema) -> None:
         steering = Steering(schema)
-        owners = {
-            name: steering.property_for(iri, OK.modality) for name, iri in schema.classes.items()
-        }
-        self._acts = {name for name, owner in owners.items() if owner}
-        self._conditions = {
-            name for name, iri in schema.classes.items() if steering.setting(iri, OK.opensScenario)
-        }
+        self._acts = {n for n, iri in schema.classes.items() if iri in steering.acts}
+        self._conditions = {n for n, iri in schema.classes.items() if iri in steering.conditions}
 
         def cues(annotation: URIRef) -> list[str]:
-            return [
-                c for each in set(owners.values()) if each for c in steering.words(each, annotation)
-            ]
+            owners = set(steering.acts.values())
+            return [cue for owner in owners for cue in steering.words(owner, annotation)]
 
         kinds = {REQUIRED: OK.requires, PERMITTED: OK.permits, FORBIDDEN: OK.forbids}
         self._kinds = {kind: re.compile(any_of(cues(each)), re.I) for kind, each in kinds.items()}

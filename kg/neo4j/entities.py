@@ -13,9 +13,7 @@ from kg.facts import Fact
 from kg.ledger import Ledger
 from kg.listing import Listing
 from kg.rulebook import Rulebook
-from kg.vocabulary import OK, RDF, RDFS, SKOS
-
-_CAPTIONS = (RDFS.label, SKOS.altLabel, OK.scope)
+from kg.vocabulary import CAPTIONS, OK, RDF
 
 
 @dataclass
@@ -42,7 +40,7 @@ def entities_of(draft: Draft, rulebook: Rulebook) -> Iterator[Entity]:
                 entity.classes += [value.value] if value != OK.Case else []
                 continue
             is_fact = _is_accepted(own, statement)
-            if not (is_fact or statement in brought or predicate in _CAPTIONS):
+            if not (is_fact or statement in brought or predicate in CAPTIONS):
                 continue
             if isinstance(value, ox.Literal):
                 entity.literals.append((predicate.value, value))

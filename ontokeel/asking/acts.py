@@ -10,7 +10,7 @@ from rdflib import RDFS, URIRef
 from extractors.labelled import FORBIDDEN, PERMITTED, REQUIRED
 from kg.facts import Evidence, Fact
 from kg.ontology import OK
-from kg.schema import CLASSES, PROPERTIES
+from kg.schema import PROPERTIES
 from kg.vocabulary import local_name
 from ontokeel.asking.finder import Finder
 from ontokeel.asking.intents import Intent
@@ -28,7 +28,6 @@ _OTHER_WEIGHT = 0.9
 _FRONTING = ("由", "被")
 _ADDRESSING = ("to", "向", "给", "与", "对")
 _NEARLY = 0.15
-_MOST_ACTS = 100
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,7 @@ class Act:
 class Acts:
     def __init__(self, lookup: Lookup) -> None:
         self._lookup, steering = lookup, lookup.steering
-        classes = [
-            str(c)
-            for c in lookup.axioms.named(*CLASSES)
-            if steering.property_for(str(c), OK.modality)
-        ]
+        classes = list(steering.acts)
         self._relations = {
             local_name(each): str(each)
             for each in lookup.axioms.named(*PROPERTIES)
@@ -63,12 +58,12 @@ class Acts:
             if each not in OK
             and lookup.axioms.bounds(str(each), end)
             and not lookup.axioms.is_symmetric(str(each))
-            if any(steering.admits(str(each), end, kind) for kind in classes)
+            if any(lookup.axioms.admits(str(each), end, kind) for kind in classes)
         }
         self._leading_to_acts = {
             iri
             for iri in self._relations.values()
-            if any(steering.admits(iri, RDFS.range, c) for c in classes)
+            if any(lookup.axioms.admits(iri, RDFS.range, c) for c in classes)
         }
         self._ordering = steering.marked(OK.orders)
         self._prohibiting = {
@@ -104,11 +99,15 @@ class Acts:
         if acts is None:
             acts = self._asked_for(question, intents, tokens)
         if any(each.relation in self._prohibiting for each in intents):
+            acts = acts if tokens else self._in_order(self._all)
             acts = [act for act in acts if act.modality == FORBIDDEN]
-        acts = acts[:_MOST_ACTS]
+        acts = [act for act in acts if question.is_about(self._lookup.scope_of(act.iri))]
         query = self._lookup.select("facts-of-acts", acts=(act.iri for act in acts))[0]
+        scope_of = self._lookup.scope_of
         answers = [
-            Answer(words, act.evidence, words, act.iri, position=number, modality=act.modality)
+            Answer(
+                words, act.evidence, words, act.iri, None, number, act.modality, scope_of(act.iri)
+            )
             for number, act in enumerate(acts, 1)
             if (words := self.in_words(act, question.language))
         ]

@@ -42,7 +42,9 @@ class Cases:
 
         def at_end(relation: str, end: URIRef) -> list[str]:
             is_bound = bool(lookup.axioms.bounds(relation, end))
-            return [each for each in members if is_bound and steering.admits(relation, end, each)]
+            return [
+                each for each in members if is_bound and lookup.axioms.admits(relation, end, each)
+            ]
 
         self.answering = {each: found for each in properties if (found := at_end(each, RDFS.range))}
         """The relations that lead to members of cases, each with their classes."""
@@ -53,6 +55,8 @@ class Cases:
     def reply(self, question: Question, relation: str) -> Reply:
         steering = self._lookup.steering
         hits = self._index.find([token for token in question.tokens(relation) if not token.is_idle])
+        if question.scope:
+            hits = [hit for hit in hits if question.is_about(self._lookup.scope_of(hit.case.value))]
         is_ordered = any(
             steering.property_for(c, OK.position) for c in self.answering.get(relation, ())
         )
@@ -82,7 +86,7 @@ class Cases:
             for end in ([None, -1] if is_general else [None])
         )
         hits = next(filter(None, map(self._index.find, readings)), [])
-        hits = [hit for hit in hits if not scope or self._scopes(hit.case) == [scope]]
+        hits = [hit for hit in hits if not scope or self._lookup.scope_of(hit.case.value) == scope]
         told = [each for each in self._across if each in self.answering]
         return [
             PastCase(
@@ -102,7 +106,7 @@ class Cases:
         query, rows = self._select([hit.case for hit in hits], relation)
         verb, answers = lookup.axioms.label(URIRef(relation), language), []
         for hit in hits:
-            own = []
+            own, scope = [], lookup.scope_of(hit.case.value)
             for case, member, *position in (row for row in map(tuple, rows) if row[0] == hit.case):
                 if relation in self.answering:
                     facts = lookup.facts_about(member, RDF.object) or lookup.facts_about(member)
@@ -112,7 +116,15 @@ class Cases:
                 iri = member.value if isinstance(member, ox.NamedNode) else None
                 statement = f"{hit.matched} — {verb}: {label(member)}"
                 own.append(
-                    Answer(label(member), passages(facts), statement, iri, label(case), place)
+                    Answer(
+                        label(member),
+                        passages(facts),
+                        statement,
+                        iri,
+                        label(case),
+                        place,
+                        scope=scope,
+                    )
                 )
             answers += sorted(
                 own,
@@ -122,11 +134,6 @@ class Cases:
 
     def stems(self) -> Collection[str]:
         return self._index.stems
-
-    def _scopes(self, case: ox.NamedNode) -> list[str]:
-        return [
-            each.value for each in self._lookup.draft.objects(case, ox.NamedNode(str(OK.scope)))
-        ]
 
     def _select(self, cases: Sequence[ox.NamedNode], relation: str) -> tuple[str, list[Any]]:
         iris = [case.value for case in cases]

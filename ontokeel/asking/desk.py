@@ -13,6 +13,7 @@ from ontokeel.asking.entities import Entities
 from ontokeel.asking.finder import Speller
 from ontokeel.asking.intents import Intents
 from ontokeel.asking.lookup import Lookup
+from ontokeel.asking.narrowing import without_exception, without_scope
 from ontokeel.asking.paraphrases import Paraphrase, Paraphrases
 from ontokeel.asking.relations import RelationQuestions
 from ontokeel.asking.replies import Question, Reply, nearest, reply
@@ -38,8 +39,7 @@ class Desk:
         return Scenarios(self.lookup, self.acts)
 
     def understood(self, text: str) -> Question:
-        if not any(map(str.isalnum, text)) or len(text) > _LONGEST:
-            raise OntokeelError(f"Give one question or name, of up to {_LONGEST} characters.")
+        _check(text)
         thesaurus = self.lookup.thesaurus
         words = [
             word
@@ -61,8 +61,22 @@ class Desk:
         condition = thesaurus.read(words, set(range(len(words))) - supposed)
         return Question(text, language_of(text), words, intents, thesaurus, condition)
 
-    def ask(self, text: str) -> Reply:
-        return nearest(self._readings(self.understood(text)))
+    def ask(self, text: str, scope: str | None = None) -> Reply:
+        _check(text)
+        text, named_scope = without_scope(text, self.lookup.scopes)
+        text, excepted = without_exception(text, self._named_by)
+        scope = named_scope or (scope and self.lookup.known_scope(scope))
+        found = nearest(self._readings(replace(self.understood(text), scope=scope)))
+        others = [answer for answer in found.answers if answer.iri not in excepted]
+        is_emptied = found.answers and not others
+        return replace(
+            found, answers=others, outcome="no-relation" if is_emptied else found.outcome
+        )
+
+    def _named_by(self, words: str) -> set[str]:
+        tokens = self.lookup.thesaurus.tokens(words)
+        named = self.entities.named(tokens) if tokens else None
+        return {entity.iri for entity in named.entities} if named else set()
 
     def _readings(self, question: Question) -> Iterator[Reply]:
         paraphrase = None if self._is_plain(question) else self._paraphrases.of(question.text)
@@ -131,3 +145,8 @@ class Desk:
     @cached_property
     def _speller(self) -> Speller:
         return Speller(self._intents.stems() | self._stems)
+
+
+def _check(text: str) -> None:
+    if not any(map(str.isalnum, text)) or len(text) > _LONGEST:
+        raise OntokeelError(f"Give one question or name, of up to {_LONGEST} characters.")

@@ -6,9 +6,11 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from kg import names
 from kg.candidates import fact_node
 from kg.domains import prefixes_of, stored_domains
 from kg.draft import Draft, Snapshot, Statement
+from kg.errors import OntokeelError, did_you_mean
 from kg.facts import Evidence, Fact
 from kg.listing import Listing
 from kg.rulebook import rulebook_of
@@ -30,6 +32,11 @@ class Lookup:
     def thesaurus(self) -> Thesaurus:
         return Thesaurus(self.axioms)
 
+    @cached_property
+    def scopes(self) -> list[str]:
+        stated: set[Any] = {quad.object for quad in self.draft.match(None, OK.scope, None)}
+        return sorted({names.scope(each.value) for each in stated})
+
     def select(self, name: str, **terms: Iterable[str]) -> tuple[str, list[Any]]:
         """Run a query of this package, with IRIs for each `$name` in it. Also gives its text."""
         query = query_in(__package__, name)
@@ -46,6 +53,17 @@ class Lookup:
     def facts_about(self, entity: ox.NamedNode, *roles: ox.NamedNode) -> list[Fact]:
         ends = roles or (RDF.subject, RDF.object)
         return self._accepted(fact for role in ends for fact in self.draft.subjects(role, entity))
+
+    def scope_of(self, iri: str) -> str | None:
+        return min((s.value for s in self.draft.objects(ox.NamedNode(iri), OK.scope)), default=None)
+
+    def known_scope(self, scope: str) -> str:
+        if (wanted := names.scope(scope)) not in self.scopes:
+            raise OntokeelError(
+                f"{scope}: the store has no such scope. It has: {', '.join(self.scopes) or 'none'}."
+                f"{did_you_mean(wanted, self.scopes)}"
+            )
+        return wanted
 
     def _accepted(self, nodes: Iterable[ox.NamedNode]) -> list[Fact]:
         own = (

@@ -103,6 +103,8 @@ class RelationQuestions:
         for entity, other in sorted(
             rows, key=lambda row: (row[0].value not in own, label(row[1]), str(row[0]))
         ):
+            if not question.is_about(scope := lookup.scope_of(entity.value)):
+                continue
             subject, value = (entity, other) if is_subject else (other, entity)
             evidence = passages(lookup.facts_stating((subject, ox.NamedNode(relation), value)))
             # Whoever gives the short form asks for the long one.
@@ -115,7 +117,7 @@ class RelationQuestions:
                 text = label(other) if is_long_form else self._with_short_form(other)
                 statement = f"{label(subject)} {verb} {label(value)}"
                 answers[other] = Answer(
-                    text, evidence, statement, iri, modality=evidence[0].modality
+                    text, evidence, statement, iri, modality=evidence[0].modality, scope=scope
                 )
         return query, list(answers.values())
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from kg import names
 from kg.facts import Evidence
 from kg.scripts import Language
 from ontokeel.asking.intents import Intent
@@ -32,6 +33,11 @@ class Question:
     thesaurus: Thesaurus
     condition: Sequence[Token] = ()
     """What it supposes: "if the transformer trips", 母线失压时."""
+    scope: str | None = None
+
+    def is_about(self, scope: str | None) -> bool:
+        """What has no scope holds in all."""
+        return not (self.scope and scope) or names.scope(scope) == self.scope
 
     def tokens(self, *relations: str, without: Iterable[int] = ()) -> list[Token]:
         """Its meanings, without the cues of some relations."""
@@ -50,6 +56,7 @@ class Answer:
     case: str | None = None
     position: int | None = None
     modality: str | None = None
+    scope: str | None = None
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,8 @@ class Word:
 
     @property
     def is_participle(self) -> bool:
-        return self.text.endswith("ed") or self.text in _IRREGULAR.keys() - {"has", "does", "goes"}
+        is_regular = self.text.endswith("ed") and not self.text.endswith("eed")
+        return is_regular or self.text in _IRREGULAR.keys() - {"has", "does", "goes"}
 
     @property
     def is_preposition(self) -> bool:

@@ -26,7 +26,7 @@ class Passages:
     skipped: list[Skipped]
 
     @staticmethod
-    def read(paths: Paths, text_columns: Sequence[str] = ()) -> "Passages":
+    def read(paths: Paths, text_columns: str | Sequence[str] = ()) -> "Passages":
         passages = Passages([], [], [])
         for name, path in find_files(listed(paths), Path(), may_be_document).items():
             try:
@@ -74,7 +74,7 @@ class Dictionary:
 
 
 def find_terms(
-    paths: Paths, *, general: Paths = (), text_column: Sequence[str] = (), top: int = 200
+    paths: Paths, *, general: Paths = (), text_column: str | Sequence[str] = (), top: int = 200
 ) -> Dictionary:
     """Mine documents for their domain's terms, in Chinese and English.
 

@@ -147,4 +147,4 @@ def _class_of(end: ox.NamedNode | ox.Literal, draft: Draft, schema: Schema) -> s
         return end.datatype.value
     classes = [each.value for each in draft.objects(end, RDF.type)]
     classes = classes or Identities(draft, schema, Rulings()).classes(end)
-    return max(sorted(classes), key=lambda iri: len(schema.superclasses(iri)), default="")
+    return schema.narrowest(classes) or ""

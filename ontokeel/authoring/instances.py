@@ -57,7 +57,7 @@ class Instances:
         return self._ontology.graph + graph_from(self._files.triples)
 
     def remarks(self) -> Iterator[Remark]:
-        if self.members:
+        if self.members or self._files.files:
             yield from self._broken_shapes()
         for question in self._rulebook.axioms.competency_questions:
             yield self._tried(question)

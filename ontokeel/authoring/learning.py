@@ -10,7 +10,7 @@ from rdflib import OWL, RDF, RDFS, SKOS, Literal, URIRef
 
 from extractors.mining.terms import MinedTerm, mine_terms
 from extractors.mining.words import is_joining, words_of
-from extractors.opening import bundled_models, open_extractor
+from extractors.opening import best_extractor
 from extractors.rules.phrases import Phrases
 from kg import names
 from kg.errors import OntokeelError
@@ -77,7 +77,7 @@ def learn_ontology(
     *,
     store: Place | None = None,
     model: str | Path | None = None,
-    text_column: Sequence[str] = (),
+    text_column: str | Sequence[str] = (),
     top: int = 200,
     min_count: int = 2,
 ) -> Round:
@@ -96,8 +96,7 @@ def learn_ontology(
         with open_store(store).snapshot() as snapshot:
             quarantine = read_quarantine(snapshot, schema)
     mined = mine_terms(passages.texts)[:top]
-    kind = "hybrid" if model or bundled_models(schema.ontology) else "rules"
-    reading = read_with(open_extractor(schema, kind, model), schema, passages, mined)
+    reading = read_with(best_extractor(schema, model=model), schema, passages, mined)
 
     proposer = _Proposer(schema, reading, min_count)
     unknown = [term for term in mined if not proposer.knows(term.term)]

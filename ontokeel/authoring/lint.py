@@ -13,7 +13,7 @@ from kg.errors import OntokeelError
 from kg.ontology import Ontology
 from kg.owl import SWRL, axioms_of, disjuncts
 from kg.schema import CLASSES, PROPERTIES, Axioms, Schema
-from kg.shape_files import faults_of, terms_of
+from kg.shape_files import faults_of, slips_of, terms_of
 from kg.shapes_from_owl import unshaped_axioms
 from kg.value_constraints import is_datatype
 from kg.vocabulary import namespace
@@ -153,6 +153,9 @@ class Lint:
             yield from (Remark(name, "Violation", f"<{name}>: {f}") for f in faults_of(shapes))
             for term in sorted(terms_of(shapes) - declared - spelling.standard_terms()):
                 yield Remark(term, "Violation", f"<{name}> checks <{term}>, which is not declared.")
+            if terms_of(shapes) <= declared | spelling.standard_terms():
+                slips = slips_of(shapes, self._ontology)
+                yield from (Remark(name, "Violation", f"<{name}>: {each}") for each in slips)
 
     def _name(self, term: Node) -> str:
         """Opaque IRIs mean nothing to a reader, so those that have a label go by it."""

@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from ontokeel.asking.acts import Act
     from ontokeel.diagnosis import Diagnosis
 
+_Scope = Annotated[
+    str | None, Option(metavar="NAME", help="Look at this aircraft type or grid only.")
+]
 _HEADINGS = {
-    "en": ("answer", "case", "evidence", "Other cases that fit", "The query"),
-    "zh": ("答案", "案例", "依据", "其他相符的案例", "查询"),
+    "en": ("answer", "scope", "case", "evidence", "Other cases that fit", "The query"),
+    "zh": ("答案", "范围", "案例", "依据", "其他相符的案例", "查询"),
 }
 
 
@@ -24,23 +27,25 @@ def ask(
     context: Context,
     question: Annotated[list[str], Argument(help="A question, in English or Chinese.")],
     store: options.Store = DEFAULT_STORE,
+    scope: _Scope = None,
     form: options.Format = Form.table,
 ) -> None:
     """Answer a question from the graph, with the evidence and the query."""
-    reply = graph_at(store, context).ask(" ".join(question))
+    reply = graph_at(store, context).ask(" ".join(question), scope)
     if form is Form.json:
         print_json(reply.to_json())
         return
     if not reply.answers:
         print(one_line(reply.message))
         return
-    answer, case, evidence, others, query = _HEADINGS[reply.language]
+    answer, scope, case, evidence, others, query = _HEADINGS[reply.language]
     if reply.answers[0].case:
         print(f"{one_line('; '.join(reply.about))}\n")
     rows = [
         {
             "": a.position,
             answer: a.text if a.case else a.statement,
+            scope: a.scope,
             case: a.case,
             evidence: None if a.case and a.text in a.evidence[0].quote else a.evidence[0],
         }
@@ -56,9 +61,7 @@ def diagnose(
     context: Context,
     alarm: Annotated[list[str], Argument(help='An alarm message, such as "F/CTL SEC 1 FAULT".')],
     store: options.Store = DEFAULT_STORE,
-    scope: Annotated[
-        str | None, Option(metavar="NAME", help="Look at this aircraft type only.")
-    ] = None,
+    scope: _Scope = None,
     form: options.Format = Form.table,
 ) -> None:
     """Rank the suspects for an alarm, each with its sentence, and give past cases of it."""

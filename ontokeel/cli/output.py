@@ -38,10 +38,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     Console(width=None if sys.stdout.isatty() else 160).print(table)
 
 
-def print_facts(facts: Sequence[Fact], with_ids: bool = False) -> None:
+def print_facts(facts: Sequence[Fact]) -> None:
     rows = [
         {
-            "id": with_ids and fact.id,
+            "id": fact.id,
             "subject": fact.subject,
             "predicate": fact.predicate,
             "object": fact.object,

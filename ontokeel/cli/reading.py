@@ -41,7 +41,7 @@ def facts(
     elif not found:
         print(f"The store has no {status} facts.")
     else:
-        print_facts(found, with_ids=status is not Status.accepted)
+        print_facts(found)
 
 
 def query(

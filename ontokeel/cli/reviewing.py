@@ -38,7 +38,7 @@ def queue(
     if form is Form.json:
         print_json([item.to_json() for item in waiting.items])
     else:
-        print_facts([item.fact for item in waiting.items], with_ids=True)
+        print_facts([item.fact for item in waiting.items])
         print(f"\nQuarantined in all: {waiting.quarantined:,}.")
 
 
@@ -196,7 +196,10 @@ def export(
     form: options.Format = Form.table,
 ) -> None:
     """Write the reviewed and annotated sentences as training text."""
+    from ontokeel.inputs import location_of
+
     review = graph_at(store, context).review
+    domain = location_of(domain, context.obj.root) if domain and Path(domain).is_file() else domain
     lessons = review.export(out, to, domain, kind=extractor, model=model, encoder=encoder)
     if form is Form.json:
         print_json({"path": str(out), "texts": lessons.texts, "left_out": lessons.left_out})
@@ -204,6 +207,7 @@ def export(
         print(f"Wrote {lessons.texts:,} sentence(s) to {one_line(out)}.")
     for each in lessons.left_out[:MOST_SHOWN]:
         say(each)
+    raise Exit(int(bool(lessons.left_out)))
 
 
 def _conclude(reviewed: "Reviewed", form: Form) -> None:

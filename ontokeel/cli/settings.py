@@ -11,7 +11,7 @@ from kg.places import is_url
 _FILE = "ontokeel.toml"
 STORE_KEYS = ("store", "query_path", "update_path", "store_timeout")
 _PATHS = ("store", "model", "report", "baseline", "shapes")
-_NAMES_OR_PATHS = ("domain", "encoder")
+_NAMES_OR_PATHS = {"domain": Path.is_file, "encoder": Path.is_dir}
 _WORDS = ("scope", "extractor", "pdf_reader", "lang", "date_order", "scheduler", *STORE_KEYS[1:3])
 _LISTS = ("text_column", "column")
 _NUMBERS = ("min_confidence", "max_quarantined", "workers", "store_timeout")
@@ -59,6 +59,7 @@ def _value(key: str, value: Any, path: Path) -> Any:
     if key in _LISTS:
         return values
     is_path = key in _PATHS and not is_url(value)
-    if is_path or (key in _NAMES_OR_PATHS and (path.parent / value).exists()):
+    is_beside = key in _NAMES_OR_PATHS and _NAMES_OR_PATHS[key](path.parent / value)
+    if is_path or is_beside:
         return str(path.parent / value)
     return value

@@ -1,5 +1,6 @@
 """The commands that change a store."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -71,18 +72,20 @@ def extract(
     form: options.Format = Form.table,
 ) -> None:
     """Read documents, extract their facts, validate and store them."""
+    with _failing(report):
+        graph, columns = graph_at(store, context), dict(map(assignment, column or ()))
     with progress_bar() as progress:
-        outcome = graph_at(store, context).extract(
+        outcome = graph.extract(
             paths,
             domain,
             scope=scope,
-            shapes=[] if forget_shapes else shapes or None,
+            shapes=_shapes(shapes, forget_shapes),
             extractor=extractor,
             model=model,
             encoder=encoder,
             lang=lang,
             text_column=text_column or (),
-            columns=dict(map(assignment, column or ())),
+            columns=columns,
             date_order=date_order,
             pdf_reader=pdf_reader,
             min_confidence=min_confidence,
@@ -114,10 +117,12 @@ def load(
     form: options.Format = Form.table,
 ) -> None:
     """Take RDF in through the gate."""
-    outcome = graph_at(store, context).load(
+    with _failing(report):
+        graph = graph_at(store, context)
+    outcome = graph.load(
         paths,
         domain,
-        shapes=[] if forget_shapes else shapes or None,
+        shapes=_shapes(shapes, forget_shapes),
         max_quarantined=max_quarantined,
         baseline=baseline,
         prune=prune,
@@ -135,7 +140,7 @@ def remove(
     """Take documents out, with the facts that no other supports."""
     removal = graph_at(store, context).remove(documents)
     if form is Form.json:
-        print_json({"removed": removal.documents, "findings": list(map(str, removal.findings))})
+        print_json(removal.to_json())
     else:
         print("\n".join(f"Removed {one_line(name)}" for name in removal.documents))
     for finding in removal.findings[:MOST_SHOWN]:
@@ -163,6 +168,18 @@ def conclude(report: "Report", folder: Path, form: Form) -> None:
     if summary["failures"]:
         say(" ".join(summary["failures"]))
     raise Exit(report.exit_code)
+
+
+def _failing(folder: Path) -> AbstractContextManager[None]:
+    from ontokeel.reports.report import Report
+    from ontokeel.reports.verdict import reporting_failure
+
+    return reporting_failure(Report, folder)
+
+
+def _shapes(named: list[Path] | None, forget: bool) -> list[Path] | None:
+    """Those that are named take the place of the store's in any case."""
+    return named or ([] if forget else None)
 
 
 def _print_report(report: "Report", folder: Path) -> None:

@@ -130,9 +130,9 @@ class Surroundings:
         return node
 
     def _node(self, iri: str) -> Node:
-        node, above = ox.NamedNode(iri), self.rulebook.axioms.superclasses
-        classes = sorted(each.value for each in self.draft.objects(node, RDF.type))
-        kind = max(classes, key=lambda each: (not is_core(each), len(above(each))), default=None)
+        node = ox.NamedNode(iri)
+        classes = [each.value for each in self.draft.objects(node, RDF.type)]
+        kind = self.rulebook.axioms.narrowest([c for c in classes if not is_core(c)] or classes)
         scope, modality = (
             min((each.value for each in self.draft.objects(node, predicate)), default=None)
             for predicate in (OK.scope, OK.modality)

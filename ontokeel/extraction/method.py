@@ -34,7 +34,7 @@ class Method:
     encoder: str | None = None
     lang: str | None = None
     pdf_reader: str = "pdfium"
-    text_columns: Sequence[str] = ()
+    text_columns: str | Sequence[str] = ()
     columns: Mapping[str, str] = field(default_factory=dict)
     date_order: str | None = None
     min_confidence: float | None = None

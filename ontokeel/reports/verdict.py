@@ -31,6 +31,11 @@ class Skipped:
     def of_import(missing: MissingImport) -> "Skipped":
         return Skipped(missing.iri, None, f"{missing} Its axioms were not applied.")
 
+    @property
+    def identity(self) -> tuple[str, int | None, str]:
+        """With the cause but not its figures, so that a baseline excuses no other fault."""
+        return self.document, self.page, re.sub(r"\d+", "", self.reason.partition(". ")[0])
+
     def __str__(self) -> str:
         return f"{self.document}{f', page {self.page}' if self.page else ''}: {self.reason}"
 
@@ -40,7 +45,7 @@ class Baseline:
     """What an earlier report lists, and so fails no build again."""
 
     findings: frozenset[tuple[str | None, ...]] = frozenset()
-    skipped: frozenset[tuple[str, int | None]] = frozenset()
+    skipped: frozenset[tuple[str, int | None, str]] = frozenset()
 
     @staticmethod
     def read(path: str | Path | None) -> "Baseline":
@@ -51,7 +56,7 @@ class Baseline:
             report = json.loads(read_text(path))
             return Baseline(
                 frozenset(map(_identity, report["results"])),
-                frozenset((each["document"], each["page"]) for each in report["skipped"]),
+                frozenset(Skipped(**each).identity for each in report["skipped"]),
             )
         except (ValueError, KeyError, TypeError) as error:
             raise OntokeelError(
@@ -101,7 +106,7 @@ class Verdict(ABC):
     @property
     def conforms(self) -> bool:
         """As SHACL defines it: true only if there is no result at all, warnings included."""
-        return not self.findings
+        return not self.findings and self.error is None
 
     @property
     def failures(self) -> list[str]:
@@ -113,7 +118,7 @@ class Verdict(ABC):
 
     def is_new(self, item: Finding | Skipped) -> bool:
         if isinstance(item, Skipped):
-            return (item.document, item.page) not in self.baseline.skipped
+            return item.identity not in self.baseline.skipped
         return _identity(finding_json(item)) not in self.baseline.findings
 
     def render(self, form: str) -> str:
@@ -139,10 +144,10 @@ def reporting_failure(kind: type[Verdict], folder: str | Path | None) -> Iterato
     """Work that cannot be done must not leave an earlier, passing report in place."""
     try:
         yield
-    except OntokeelError as error:
+    except BaseException as error:
         if folder is not None:
             with suppress(OntokeelError):
-                kind(error=str(error)).write(folder)
+                kind(error=str(error) or type(error).__name__).write(folder)
         raise
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from extractors.formats import FORMS, Losses, form_named
+from extractors.formats import Losses, form_named, written
 from kg import names
 from kg.annotations import Annotation, annotation_of, stored_annotations, write_annotation
 from kg.decisions import Decision, decision_at, last_number, stored_decisions
@@ -141,13 +141,13 @@ class Review:
 
         Those start from an extractor's labels, which `kind`, `model` and `encoder` choose.
         """
-        form = FORMS[form_named(to)]
+        form = form_named(to)
         with self._store.snapshot() as snapshot:
             bench = Bench(snapshot)
             kept = stored_decisions(bench.draft), stored_annotations(bench.draft)
             records, left_out = lessons.lessons_of(bench, *kept, domain, extracting)
         losses = Losses()
-        text = form.write([(each["id"], each) for each in records], losses)
+        text = written([(each["id"], each) for each in records], form, losses)
         if not isinstance(text, str):
             raise OntokeelError(f"{to} is a folder of files. Export jsonl, and convert that.")
         return lessons.Lessons(text, len(records), [*left_out, *map(str, losses)])

@@ -172,13 +172,13 @@ class Ends:
     def _likely_class(self, replaced: Named | None, words: str, role: str) -> str:
         end = RDFS.domain if role == "subject" else RDFS.range
         classes = [*self._schema.classes.values(), *self._steering.roles.values()]
-        allowed = [each for each in classes if self._steering.admits(self._predicate, end, each)]
+        allowed = [each for each in classes if self._schema.admits(self._predicate, end, each)]
         by_word = self._schema.class_by_head_word(words)
         hints = [replaced.class_iri if replaced else None, by_word, *allowed[: len(allowed) == 1]]
         if replaced and not replaced.key:
             hints.insert(0, by_word)
         for hint in filter(None, hints):
-            if self._steering.admits(self._predicate, end, hint):
+            if self._schema.admits(self._predicate, end, hint):
                 return hint
         raise OntokeelError(
             f"{words} is new to the graph. Give its class with --{role}-class: "

@@ -115,12 +115,13 @@ def _documents(bench: Workbench) -> APIRouter:
         """Keep files, and start a run that extracts them."""
         choice = Choice(domain or bench.only_domain() or "", scope, text_column, date_order)
         bench.path_of(choice.domain)
-        return bench.extract([bench.runs.receive(f.filename or "", f.file) for f in files], choice)
+        return bench.extract(
+            bench.runs.receive([(f.filename or "", f.file) for f in files]), choice
+        )
 
     @router.delete("/documents")
     def remove(name: str) -> Json:
-        removal = bench.remove(name)
-        return {"removed": removal.documents, "findings": list(map(str, removal.findings))}
+        return bench.remove(name).to_json()
 
     @router.post("/runs", status_code=202)
     def extract_again(document: str) -> Run:
@@ -192,8 +193,8 @@ def _asking(bench: Workbench) -> APIRouter:
     router, graph = APIRouter(tags=["Asking"]), bench.graph
 
     @router.get("/ask")
-    def ask(question: str) -> Json:
-        return graph.ask(question).to_json()
+    def ask(question: str, scope: str | None = None) -> Json:
+        return graph.ask(question, scope).to_json()
 
     @router.get("/diagnose")
     def diagnose(

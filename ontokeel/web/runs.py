@@ -7,7 +7,8 @@ import json
 import re
 import shutil
 import time
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -63,21 +64,20 @@ class Runs:
         self._graph, self._folder = graph, graph.store.workspace()
         self._line = ThreadPoolExecutor(1)
         self._worker: Worker | None = None
-        self._runs = {run.id: run for run in map(_read, self._folder.glob("runs/*/run.json"))}
+        self._runs = {
+            run.id: run for path in self._folder.glob("runs/*/run.json") if (run := _read(path))
+        }
 
-    def receive(self, filename: str, content: IO[bytes]) -> str:
-        """Keep a file, and give its document's name."""
-        name = names.plain(re.sub(r"[\x00-\x1f]", " ", PureWindowsPath(filename).name))
-        if kind_of(name) is None or len(name) > _LONGEST_NAME:
-            raise OntokeelError(
-                f"{name[:_LONGEST_NAME]}: upload a .pdf, .docx, .html, .md, .txt, .csv, .xlsx or "
-                f".jsonl file, with a name of up to {_LONGEST_NAME} characters."
-            )
-        path = self._file(UPLOADS + name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as partial, partial.open("wb") as file:
-            shutil.copyfileobj(content, file)
-        return UPLOADS + name
+    def receive(self, files: Sequence[tuple[str, IO[bytes]]]) -> list[str]:
+        """Keep all of the named files or none, and give their documents' names."""
+        documents = [_document_for(filename) for filename, _ in files]
+        for name in (name for name, count in Counter(documents).items() if count > 1):
+            raise OntokeelError(f"{name}: two of the files have this name. Rename one.")
+        for path, (_, content) in zip(map(self._file, documents), files, strict=True):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as partial, partial.open("wb") as file:
+                shutil.copyfileobj(content, file)
+        return documents
 
     def start(self, documents: list[str], choice: Choice, options: Mapping[str, Any]) -> Run:
         """`options` are further ones of `extract`."""
@@ -124,15 +124,16 @@ class Runs:
 
         advance(0)
         graph, files = self._graph, {name: self._file(name) for name in run.documents}
-        worker = self._worker = Worker()
-        worker.give_way()
         try:
+            worker = self._worker = Worker()
+            worker.give_way()
             arguments = graph.place, graph.root, files, run.choice, self.folder_of(run), options
             code, summary, messages = worker.call(_extracted, *arguments, told=advance)
-        except (OntokeelError, CrashError) as error:
+        except (OntokeelError, CrashError, OSError) as error:
             code, summary, messages = 2, {}, [str(error)]
         finally:
-            worker.stop()
+            if self._worker:
+                self._worker.stop()
         state = ("passed", "failed", "error")[code]
         self._note(replace(run, state=state, share=1, summary=summary, messages=messages))
 
@@ -147,9 +148,23 @@ class Runs:
         return self._folder / "uploads" / f"{local_name(derived('file', document).value)}{ending}"
 
 
-def _read(path: Path) -> Run:
-    fields = json.loads(path.read_bytes())
-    run = Run(**fields | {"choice": Choice(**fields["choice"])})
+def _document_for(filename: str) -> str:
+    name = names.plain(re.sub(r"[\x00-\x1f]", " ", PureWindowsPath(filename).name))
+    if kind_of(name) is None or len(name) > _LONGEST_NAME:
+        raise OntokeelError(
+            f"{name[:_LONGEST_NAME]}: upload a .pdf, .docx, .html, .md, .txt, .csv, .xlsx or "
+            f".jsonl file, with a name of up to {_LONGEST_NAME} characters."
+        )
+    return UPLOADS + name
+
+
+def _read(path: Path) -> Run | None:
+    """A damaged note on an old run must not keep the server from starting."""
+    try:
+        fields = json.loads(path.read_bytes())
+        run = Run(**fields | {"choice": Choice(**fields["choice"])})
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
     cut_short = replace(run, state="error", messages=["The server was stopped during this run."])
     return run if run.is_over else cut_short
 
@@ -163,7 +178,7 @@ def _extracted(
     options: Mapping[str, Any],
 ) -> tuple[int, dict[str, Any], list[str]]:
     """In the worker."""
-    from extractors.opening import bundled_models
+    from extractors.opening import best_kind
     from extractors.reuse.headings import is_for_reports
     from kg.schema import Schema
 
@@ -181,9 +196,8 @@ def _extracted(
             files, domain=options["domain"], report=folder, progress=progress
         )
     else:
-        has_model = options.get("model") or bundled_models(schema.ontology)
         chosen = {name: value for name, value in asdict(choice).items() if value}
-        given = {"extractor": "hybrid" if has_model else "rules", **chosen, **options}
+        given = {"extractor": best_kind(schema, options.get("model")), **chosen, **options}
         report = graph.extract(files, **given, report=folder, progress=progress)
     messages = [*map(str, report.skipped[:20]), *report.failures, *report.notes]
     return report.exit_code, report.summary(), messages

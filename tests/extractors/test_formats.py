@@ -303,3 +303,11 @@ def test_output_that_cannot_be_made_changes_nothing(out, form, message, tmp_path
     with pytest.raises(OntokeelError, match=message):
         convert(source, tmp_path / out, form)
     assert (list(tmp_path.iterdir()), read(source)) == ([source], [ELAC])
+
+
+def test_a_form_without_modalities_says_that_it_drops_them(tmp_path):
+    (tmp_path / "a.jsonl").write_text(
+        json.dumps(record("Open it.", [span(0, 4, modality="forbidden")]))
+    )
+    conversion = convert(tmp_path / "a.jsonl", tmp_path / "b.json", "label-studio")
+    assert [(each.what, each.count) for each in conversion.losses] == [("the modality of acts", 1)]

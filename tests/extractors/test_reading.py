@@ -151,3 +151,55 @@ def test_any_text_is_read_into_quotes_or_refused(tmp_path_factory, text, name):
 def test_sentences_cover_the_whole_text(text):
     joined = "".join(text[start:end] for start, end in sentence_spans(text))
     assert "".join(joined.split()) == "".join(text.split())
+
+
+RULES = [f"{n}号主变检修前，值班员应断开{n}01开关。" for n in (1, 2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        (
+            "a.txt",
+            "L. AILERON LEAKING.\n\nR. AILERON STUCK.",
+            ["L. AILERON LEAKING.", "R. AILERON STUCK."],
+        ),
+        ("a.txt", "一、二号主变不得同时停运。", ["一、二号主变不得同时停运。"]),
+        ("a.txt", "严禁带负荷拉合隔离开关\n\n应验电。", ["严禁带负荷拉合隔离开关", "应验电。"]),
+        (
+            "a.txt",
+            "- SEC 3 controls spoiler 2\n- SEC 1 controls spoiler 3\n- SEC 2 controls spoiler 5.",
+            ["SEC 3 controls spoiler 2", "SEC 1 controls spoiler 3", "SEC 2 controls spoiler 5."],
+        ),
+        (
+            "a.txt",
+            "".join(f"{rule}\n应{verb}。\n\f" for rule, verb in zip(RULES, "甲乙丙", strict=True)),
+            [
+                text
+                for rule, verb in zip(RULES, "甲乙丙", strict=True)
+                for text in (rule, f"应{verb}。")
+            ],
+        ),
+        (
+            "a.html",
+            "<p>The pump<sup>1</sup> gives 10<sup>3</sup> psi on 4 mm<sup>2</sup>.",
+            ["The pump gives 10³ psi on 4 mm²."],
+        ),
+        ("a.md", "It drives the <s>flap</s> slat.", ["It drives the slat."]),
+    ],
+)
+def test_words_that_look_like_layout_are_kept(tmp_path, name, content, texts):
+    assert [each.text for each in read(tmp_path, name, content).sentences] == texts
+
+
+def test_word_keeps_a_bold_warning_and_a_symbol(tmp_path):
+    manual = docx.Document()
+    manual.add_paragraph().add_run("Never open disconnectors under load!").bold = True
+    paragraph = manual.add_paragraph("It has ")
+    symbol = '<w:r {}><w:sym w:font="Symbol" w:char="F0A3"/><w:t>300 psi.</w:t></w:r>'
+    paragraph._p.append(parse_xml(symbol.format(nsdecls("w"))))
+    manual.save(tmp_path / "a.docx")
+    assert sections_and_texts(read_document(tmp_path / "a.docx")) == [
+        (None, "Never open disconnectors under load!"),
+        (None, "It has ≤300 psi."),
+    ]

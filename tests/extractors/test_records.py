@@ -167,6 +167,13 @@ def test_a_date_is_never_guessed():
         (["24年3月2日"], None, date(2024, 3, 2)),
         (["24.3.2"], None, date(2024, 3, 2)),
         (["24-03-02"], "ymd", date(2024, 3, 2)),
+        (["03 / 04 / 2024"], "dmy", date(2024, 4, 3)),
+        (["12 03 2024"], "dmy", date(2024, 3, 12)),
+        (["12032024"], "dmy", date(2024, 3, 12)),
+        (["04.13.2024"], "dmy", None),
+        (["04.13.2024"], "mdy", date(2024, 4, 13)),
+        (["24-Mar-15"], "ymd", date(2024, 3, 15)),
+        (["15/06/68"], "dmy", date(1968, 6, 15)),
         (["240302"], "ymd", date(2024, 3, 2)),
         (["03/04/24", "03/25/24"], None, date(2024, 3, 4)),
         (["Mon 03/04/2024", "Mon 25/03/2024"], None, date(2024, 4, 3)),
@@ -190,6 +197,7 @@ def test_a_short_year_that_could_be_the_day_is_refused(cell):
             "Tail,Write-up,Via\nN1,The pump leaked.,Fax\nN2,The fuel valve was stuck.,Text",
             2,
         ),
+        (",type,description\n0,Defect,The pump leaked.", 1),
         ("Narrative,Corrective action\nThe pump leaked.,Replaced it.", 2),
         ('Text\n"THE PUMP\nLEAKED.\nOPS CHECK WAS NOT\nGOOD."', None),
     ],
@@ -220,3 +228,14 @@ def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
     sheet.merge_cells("A2:A3")
     workbook.save(tmp_path / "a.xlsx")
     assert read_document(tmp_path / "a.xlsx").rows[3].cells == {"Tail": "N1"}
+
+
+def test_sheets_may_spell_a_heading_differently(project):
+    book = Workbook()
+    for sheet, heading, day in [(book.active, "Date", "01"), (book.create_sheet(), "DATE", "02")]:
+        sheet.append([heading, "Text"])
+        sheet.append([f"2024-05-{day}", "The pump leaked."])
+    book.save(project.folder / "a.xlsx")
+    project.graph.extract(project.folder / "a.xlsx", "phm", extractor="rules")
+    rows = project.graph.query("SELECT ?day { ?case phm:date ?day } ORDER BY ?day")
+    assert [row["day"] for row in rows] == ["2024-05-01", "2024-05-02"]

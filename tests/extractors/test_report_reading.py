@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from openpyxl import Workbook
 
 from extractors.reuse.headings import Headings
 from extractors.reuse.reading import read_reports
@@ -153,3 +154,16 @@ BOARD = "The National Transportation Safety Board determines that the probable c
 def test_a_finding_is_kept_word_for_word_in_any_layout(tmp_path, headings, name, text, wanted):
     (tmp_path / name).write_text(SUMMARY * name.endswith(".md") + text, encoding="utf-8")
     assert findings(tmp_path / name, headings) == wanted
+
+
+def test_one_id_on_two_sheets_is_two_reports(tmp_path, headings):
+    book = Workbook()
+    for sheet, part in [(book.active, "engine"), (book.create_sheet("Rail"), "brake")]:
+        sheet.append(["id", "problem", "solution"])
+        sheet.append([1, f"The {part} failed.", f"The {part} was worn."])
+    book.save(tmp_path / "a.xlsx")
+    reports = read_reports(tmp_path / "a.xlsx", headings).reports
+    assert [(each.id, each.problem) for each in reports] == [
+        ("1", "The engine failed."),
+        ("Rail:1", "The brake failed."),
+    ]

@@ -5,7 +5,7 @@ import pytest
 from extractors.hybrid import RulesExtractor
 from extractors.labelled import Labelled, Mention
 from extractors.rules.coordination import members
-from extractors.rules.denial import is_denied
+from extractors.rules.denial import is_denied, is_ruled_out
 
 
 def marked(text):
@@ -66,6 +66,9 @@ def test_cues_relate_lists_in_either_voice(project):
         ),
         ("[SEC 1] and 2 [pumps] are off.", ["SEC 1"]),
         ("It moves [spoiler 1] to 10 degrees.", ["spoiler 1"]),
+        ("IT MOVES [SPOILER 3] TO 10 DEGREES.", ["SPOILER 3"]),
+        ("It drives [valve 1] to 10 Hz.", ["valve 1"]),
+        ("It moves [spoiler 1] to 3 in flight.", ["spoiler 1", "spoiler 2", "spoiler 3"]),
         ("It passes from [SEC 1] to 2.", ["SEC 1"]),
         ("It moves left and the [right aileron] rises.", ["right aileron"]),
     ],
@@ -88,6 +91,9 @@ def test_a_mention_stands_for_each_unit_that_it_lists(text, expected):
         "The [stick] and the [rudder] are not connected.",
         "It is not true that the [SEC] controls the [rudder].",
         "Under no circumstances does the [SEC] control the [rudder].",
+        "The [SEC] does not control the stabilizer (THS) or the [rudder].",
+        "[液压泵]没有[泄漏]。",
+        "[液压泵][泄漏]了吗？",
         "Does the [SEC] control the [rudder]?",
         "The [SEC] does not control: the [rudder]",
     ],
@@ -116,3 +122,26 @@ def test_a_sentence_with_too_many_entities_is_reported(project):
     report = project.extract("a.txt", f"{crowd} The ELAC controls the rudder.")
     assert (report.exit_code, report.accepted) == (1, 1)
     assert "over 200 entities" in report.skipped[0].reason
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("No [smoke] was seen.", True),
+        ("Checked the bay for [smoke].", True),
+        ("No. 2 had [smoke] on climb.", False),
+        ("Diverted for [smoke].", False),
+    ],
+)
+def test_what_is_only_looked_for_is_ruled_out(text, expected):
+    assert is_ruled_out(marked(text).text, *marked(text).entities) == expected
+
+
+def test_respectively_pairs_only_the_lists_that_one_verb_joins(project):
+    project.extract(
+        "a.txt",
+        "ELAC 1 and ELAC 2 control the left aileron and the right aileron respectively, "
+        "and the rudder is controlled by FAC 1 and FAC 2.",
+    )
+    assert project.facts() == {"ELAC 1 control left aileron", "ELAC 2 control right aileron"}
+    assert project.facts("quarantined") == {"FAC 1 control rudder", "FAC 2 control rudder"}

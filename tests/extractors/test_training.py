@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import time
 from importlib.util import find_spec
@@ -8,6 +9,7 @@ import pytest
 
 import ontokeel
 from extractors.neural.card import Card
+from extractors.opening import BUNDLED_MODELS
 from extractors.reuse.embedding import Vectors, coverage
 from extractors.reuse.tuning import tune_embedder
 from kg.schema import Schema
@@ -86,6 +88,12 @@ def test_each_preset_can_overfit_and_survives_being_saved(project, preset, recor
     if preset == "paper-001":
         roles = [line["role"] for line in ontokeel.predict_file(corpus, ontology, model=out)]
         assert roles == [each["role"] for each in records]
+    if preset.startswith("paper"):
+        shutil.copyfile(
+            BUNDLED_MODELS / "flight-control/screen.safetensors", out / "weights.safetensors"
+        )
+        with pytest.raises(ontokeel.OntokeelError, match="damaged"):
+            ontokeel.evaluate(corpus, ontology, model=out)
 
 
 def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(project):
@@ -230,3 +238,20 @@ def test_the_encoder_of_reuse_can_overfit_and_survives_being_saved(tmp_path):
     covered = [[coverage(p, f) for f in vectors.states(findings)] for p in vectors.states(problems)]
     assert [row.index(max(row)) for row in covered] == [0, 1, 2, 3]
     assert vectors.was_tuned_on(problems[0])
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"), [({}, "nothing to score"), ({"role": "Phenomenom"}, "mean Phenomenon")]
+)
+def test_a_file_that_cannot_be_gold_is_not_scored(project, fields, cause):
+    gold = project.write("a.jsonl", json.dumps({"text": "It leaks.", "entities": []} | fields))
+    with pytest.raises(ontokeel.OntokeelError, match=cause):
+        ontokeel.evaluate(gold, "phm", extractor="rules")
+
+
+def test_predict_names_the_files_of_a_folder_that_it_cannot_read(project):
+    project.write("docs/a.txt", "The ELAC controls the rudder.")
+    project.write("docs/b.doc", "Old.")
+    options = ("--domain", "flight-control", "--extractor", "rules", "--pick", 1)
+    done = project.run("predict", "docs", *options)
+    assert done.code == 1 and "not read" in done.err

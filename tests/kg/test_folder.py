@@ -71,3 +71,32 @@ def test_a_store_of_a_later_format_is_refused(project):
     project.write("ontokeel-store/store.json", json.dumps({"format": 99}))
     with pytest.raises(OntokeelError, match="format 99"):
         project.extract("a.txt", "The SEC controls the rudder.")
+
+
+@pytest.mark.parametrize("documents", ["a", "ab"])
+def test_a_store_that_lost_its_manifest_is_not_taken_for_a_new_one(project, documents):
+    for name in documents:
+        project.extract(f"{name}.txt", "The ELAC controls the rudder.")
+    (project.store / "store.json").unlink()
+    with pytest.raises(OntokeelError, match="lost its store") as refusal:
+        project.extract("c.txt", "The SEC controls the spoilers.")
+    (project.store / "store.json").write_text(str(refusal.value).partition(" as ")[2][:-1])
+    assert project.facts() == {"ELAC control rudder"}
+
+
+def test_a_users_folder_in_the_store_is_left_alone(project):
+    project.extract("a.txt", "The ELAC controls the rudder.")
+    kept = project.write("ontokeel-store/data-2024-manuals/a.txt", "Mine.")
+    project.graph.remove("a.txt")
+    assert kept.exists()
+
+
+def test_output_keeps_a_files_mode_and_adds_to_a_log(project):
+    project.extract("a.txt", "The ELAC controls the rudder.")
+    (backup := project.write("b.nq", "")).chmod(0o600)
+    project.graph.backup(backup)
+    assert backup.stat().st_mode & 0o777 == 0o600
+    with (log := project.write("log", "Earlier.\n")).open("ab") as out:
+        command = project.command("export", "/dev/stdout", "--to", "nquads")
+        subprocess.run(command, cwd=project.folder, stdout=out, check=True)
+    assert log.read_text().startswith("Earlier.\n<")

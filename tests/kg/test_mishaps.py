@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import signal
 import sys
 import time
@@ -39,7 +40,8 @@ def work(folder, seed, pipe, largest_file=None):
             pipe.send((decision.number, decision.reviewer))
 
     with suppress(KeyboardInterrupt):
-        extract(DOCUMENTS[0])
+        with suppress(OntokeelError):
+            extract(DOCUMENTS[0])
         if largest_file:
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
         pipe.send("ready")
@@ -47,7 +49,7 @@ def work(folder, seed, pipe, largest_file=None):
             try:
                 random.choice([extract, project.graph.remove, decide])(random.choice(DOCUMENTS))
             except OntokeelError as error:
-                if "no such" not in str(error):
+                if not re.search("no such|changed it meanwhile", str(error)):
                     pipe.send(str(error))
 
 

@@ -87,3 +87,9 @@ def test_a_faulty_ontology_is_named_with_its_cause(project, turtle, cause):
 def test_a_mistyped_domain_gets_a_suggestion():
     with pytest.raises(OntokeelError, match="Did you mean flight-control"):
         Schema.load("flightcontrol")
+
+
+def test_ontologies_with_a_common_last_name_keep_their_entities_apart(project):
+    iris = ["http://acme.example/hydraulics/ontology/1.0", "http://grid.example/ontology.owl"]
+    files = (project.write("o.ttl", f"<{iri}> a owl:Ontology . :Bus a owl:Class .") for iri in iris)
+    assert [Schema.load(file).name for file in files] == ["hydraulics", "grid.example"]

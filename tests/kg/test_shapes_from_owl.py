@@ -28,6 +28,14 @@ def restriction(said):
             ":x :p [ a :C ]",
         ),
         (":p rdfs:range :A . :A owl:disjointUnionOf ( :B :C )", ":x :p [ a :B ]", ":x a :B, :C"),
+        (":A owl:disjointWith [ owl:unionOf ( :B :C ) ]", ":x a :A", ":x a :A, :C"),
+        (
+            ":d rdfs:range [ owl:onDatatype xsd:string ;"
+            " owl:withRestrictions ( [ xsd:length 2 ] ) ]",
+            ':x :d "ab"',
+            ':x :d "abc"',
+        ),
+        (":d rdfs:range xsd:gYear", ':x :d "2024"^^xsd:gYear', ':x :d "soon"^^xsd:gYear'),
         (":d rdfs:range xsd:nonNegativeInteger", ":x :d 3", ":x :d -3"),
         (":d rdfs:range xsd:decimal", ':x :d "3"^^xsd:int', ':x :d "three"'),
         (

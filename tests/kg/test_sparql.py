@@ -3,10 +3,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 import pytest
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from ontokeel import OntokeelError
-from tests.conftest import Project
+from tests.conftest import Project, on_both_stores
 
 
 @pytest.fixture(scope="module")
@@ -94,3 +94,15 @@ def test_csv_keeps_text_from_becoming_a_formula(graph):
 def test_a_graph_comes_as_rows(graph):
     [row] = graph.query("CONSTRUCT WHERE { ?a fc:control ?b }")
     assert row["predicate"].endswith("#control")
+
+
+@on_both_stores
+def test_a_bound_variable_is_seen_by_filters(project):
+    project.load("a.ttl", ":a a fc:Power ; fc:drive :b . :b a fc:Equipment . :c a fc:Equipment .")
+    queries = [
+        "SELECT ?s ?e { ?s a fc:Power FILTER EXISTS { ?s fc:drive ?e } }",
+        "SELECT ?e ('{' AS ?x) # {\nWHERE { ?s fc:drive ?o FILTER(?o = ?e) }",
+    ]
+    for name, count in [("b", 1), ("c", 0)]:
+        bound = {"e": NamedNode(f"http://example.org/{name}")}
+        assert [len(project.graph.query(each, bound)) for each in queries] == [count] * 2

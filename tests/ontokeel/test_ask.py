@@ -28,6 +28,10 @@ def project(tmp_path_factory):
         ("Which system powers the rudder?", ["green hydraulic system"]),
         ("What moves the ruddr?", ["green hydraulic system", "hydraulic actuator"]),
         ("Who does the ELAC receive orders from?", ["side stick"]),
+        ("What does the side stick feed?", ["ELAC"]),
+        ("What drives the rudder besides the hydraulic actuator?", ["green hydraulic system"]),
+        ("What does SEC 1 control, other than spoiler 3?", ["elevator"]),
+        ("除了spoiler 3以外，SEC 1控制什么？", ["elevator"]),
         ("What's inside a sidestick?", ["transducer"]),
         ("What is the transducer part of?", ["side stick"]),
         ("Where is the transducer?", ["rudder"]),
@@ -54,6 +58,7 @@ def test_a_question_is_answered_with_its_evidence(project, question, answers):
         ("What drives the left rudder?", "no-node"),
         ("What does the blue hydraulic system power?", "no-node"),
         ("What does the rudder drive?", "no-relation"),
+        ("What does the ELAC control besides the aileron?", "no-relation"),
         ("What does the ELAC monitor?", "no-relation"),
         ("Which computers drive the rudder?", "no-relation"),
         ("Does the ELAC control the rudder?", "no-relation"),
@@ -90,3 +95,17 @@ def test_a_running_process_sees_the_store_change(tmp_path):
 def test_what_is_no_question_is_refused(project, question):
     with pytest.raises(OntokeelError, match="up to 500"):
         project.graph.ask(question)
+
+
+def test_answers_name_their_scope_and_can_keep_to_one(tmp_path):
+    fleet = Project(tmp_path)
+    for scope, computer in [("A320", "ELAC"), ("B777", "PFC")]:
+        fleet.extract(f"{scope}.txt", f"The {computer} controls the elevator.", scope=scope)
+
+    def answers(*asked):
+        return [(each.text, each.scope) for each in fleet.graph.ask(*asked).answers]
+
+    assert answers("What controls the elevator?") == [("ELAC", "A320"), ("PFC", "B777")]
+    assert answers("What controls the elevator?", "b777") == [("PFC", "B777")]
+    assert answers("What controls the elevator on the A320?") == [("ELAC", "A320")]
+    assert answers("What controls the elevator on the A350?") == []

@@ -249,3 +249,8 @@ def test_a_round_of_learning_is_imported_and_extracts_more(project):
     assert learn_ontology(manual, ontology, project.folder / "q.ttl").is_saturated
     with pytest.raises(OntokeelError, match="exists"):
         learn_ontology(manual, ontology, ontology)
+
+
+def test_instances_in_a_mistyped_namespace_fail_the_check(project):
+    data = project.write("a.ttl", ":x a <https://w3id.org/ontokeel/flight-contrl#Computer> .")
+    assert project.run("ontology", "check", "flight-control", "--instances", data).code == 1

@@ -199,3 +199,20 @@ def test_a_query_starts_without_the_heavy_libraries(demo):
     modules = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "pyoxigraph" in modules
     assert modules.isdisjoint({"rdflib", "numpy", "pyshacl", "rich"})
+
+
+def test_prune_keeps_an_unchanged_file_whose_name_is_spelt_otherwise_on_disk(project):
+    project.write("docs/re\u0301sume\u0301.txt", "The ELAC controls the rudder.")
+    for _ in range(2):
+        folder = project.folder / "docs"
+        report = project.graph.extract(folder, "flight-control", extractor="rules", prune=True)
+    assert (report.pruned, project.facts()) == ([], {"ELAC control rudder"})
+
+
+def test_shapes_that_are_named_hold_though_the_earlier_ones_are_forgotten(project):
+    project.write("s.ttl", ":S sh:targetClass fc:Computer ; sh:path fc:control ; sh:maxCount 0 .")
+    project.write("a.txt", "The ELAC controls the rudder.")
+    project.write("flight-control/a.txt", "A folder with a bundled domain's name.")
+    project.write("ontokeel.toml", 'domain = "flight-control"\nextractor = "rules"')
+    below = Project(project.folder / "flight-control")
+    assert below.run("extract", "../a.txt", "--forget-shapes", "--shapes", "../s.ttl").code == 1

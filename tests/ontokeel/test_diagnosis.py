@@ -115,3 +115,18 @@ def test_every_ecam_title_is_answered_and_each_suspect_has_its_sentence(project,
     for title, diagnosis in diagnoses.items():
         if any(unit in title for unit in ("ELAC", "SEC", "FCDC", "ELEV")):
             assert diagnosis.suspects, title
+
+
+@pytest.mark.parametrize(
+    "alarm",
+    [
+        "L ELEV R AIL FAULT",
+        "ELEV L AIL R FAULT",
+        "ELEVATOR LH, AILERON RH",
+        "ELEV LH, RH AIL FAULT",
+    ],
+)
+def test_each_name_of_an_alarm_keeps_its_own_side(project, alarm):
+    parts = [f"{side} {part}" for side in ("left", "right") for part in ("elevator", "aileron")]
+    project.extract("a.txt", " ".join(f"The ELAC controls the {each}." for each in parts))
+    assert project.graph.diagnose(alarm).entities == ["left elevator", "right aileron"]

@@ -226,3 +226,10 @@ Otherwise, the operator shall reset the relay.
         "2号主变跳闸时应该做什么？",
     ]:
         assert project.graph.ask(question).answers == []
+
+
+@pytest.mark.parametrize("question", ["What is forbidden?", "禁止做什么？"])
+def test_all_bans_are_given_however_many(project, question):
+    bans = "".join(f"第{n}条 值班员不得拉开{n}号断路器。\n\n" for n in range(1, 121))
+    project.extract("a.txt", f"{bans}第200条 值班员应检查母线。", "dispatch")
+    assert [each.modality for each in project.graph.ask(question).answers] == ["forbidden"] * 120

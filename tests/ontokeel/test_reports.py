@@ -78,3 +78,35 @@ def test_a_run_that_cannot_be_done_leaves_no_passing_report(project):
         project.extract("a.txt", CLEAN, shapes="missing.ttl", report=project.folder / "report")
     failure = ElementTree.parse(project.folder / "report/junit.xml").find(".//failure")
     assert "missing.ttl" in failure.get("message")
+
+
+def test_a_run_that_breaks_off_leaves_no_passing_report(project):
+    def fail(what, share):
+        raise MemoryError
+
+    folder, arguments = project.folder / "r", ("a.txt", "--domain", "flight-control")
+    project.extract("a.txt", CLEAN, report=folder)
+    with pytest.raises(MemoryError):
+        project.extract("a.txt", CLEAN * 2, report=folder, progress=fail)
+    report = json.loads((folder / "report.json").read_bytes())
+    assert (report["exit_code"], report["conforms"]) == (2, False)
+
+    project.extract("a.txt", CLEAN, report=folder)
+    assert project.run("extract", *arguments, "--report", "r", "--column", "date").code == 2
+    assert json.loads((folder / "report.json").read_bytes())["exit_code"] == 2
+
+
+def test_a_baseline_excuses_a_skipped_file_only_for_the_same_cause(project):
+    def run(content, **options):
+        project.write("docs/a.txt", CLEAN)
+        project.write("docs/b.docx", content)
+        folder = project.folder / "docs"
+        return project.graph.extract(folder, "flight-control", extractor="rules", **options)
+
+    run("", report=(baseline := project.folder / "r"))
+    assert [run(content, baseline=baseline).exit_code for content in ("", "junk")] == [0, 1]
+
+
+def test_a_document_that_has_become_unreadable_is_said_to_keep_its_facts(project):
+    project.extract("a.txt", CLEAN)
+    assert "earlier version stay" in project.extract("a.txt", "").notes[0]

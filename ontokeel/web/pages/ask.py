@@ -1,6 +1,6 @@
 """Ask: one box for an alarm, a question or a scenario."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
 
@@ -37,7 +37,7 @@ async def build(visit: Visit) -> None:
         with card():
             no_facts(visit, "forum")
         return
-    ways = {
+    ways: dict[str, Callable[[str], object]] = {
         t("Automatic"): graph.consult,
         t("Question"): graph.ask,
         t("Alarm"): graph.diagnose,
@@ -108,6 +108,8 @@ def _answer(visit: Visit, answer: Answer) -> None:
             if answer.position:
                 ui.label(str(answer.position)).classes("number")
             ui.label(answer.text if answer.case else answer.statement).classes("strong grow")
+            if answer.scope:
+                ui.label(answer.scope).classes("tag")
             modality_tag(visit, answer.modality)
         if answer.evidence and not (answer.case and answer.text in answer.evidence[0].quote):
             passage(visit, answer.evidence[0])

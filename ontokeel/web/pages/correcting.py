@@ -7,7 +7,6 @@ from nicegui import ui
 from rdflib import RDFS, URIRef
 
 from extractors.labelled import MODALITIES
-from kg.ontology import OK
 from kg.schema import PROPERTIES, Schema
 from kg.steering import Steering
 from kg.vocabulary import is_core
@@ -57,9 +56,7 @@ class Correction(ui.dialog):
             fields["predicate"] = ui.select(
                 relations, label=t("Relation"), value=chosen or None, on_change=self._offer_classes
             )
-            if any(
-                self._steering.property_for(c, OK.modality) for c in self._schema.classes.values()
-            ):
+            if self._steering.acts:
                 modalities = {each: t(each) for each in MODALITIES}
                 fields["modality"] = ui.select(
                     modalities, label=t("Modality"), value=before.get("modality")
@@ -82,7 +79,7 @@ class Correction(ui.dialog):
         relation = self._fields["predicate"].value
         classes = [*self._schema.classes.values(), *self._steering.roles.values()]
         for role, end in _ENDS.items():
-            allowed = [c for c in classes if relation and self._steering.admits(relation, end, c)]
+            allowed = [c for c in classes if relation and self._schema.admits(relation, end, c)]
             field, options = self._fields[f"{role}_class"], self._labelled(allowed)
             kept = field.value if field.value in options else ""
             field.set_options({"": self._visit.t("As in the graph")} | options, value=kept)

@@ -1,5 +1,6 @@
 """Documents: upload, extract, see the report, remove."""
 
+from contextlib import ExitStack
 from functools import partial
 from tempfile import TemporaryFile
 from typing import Any
@@ -74,7 +75,7 @@ class _Documents:
             order = ui.select(orders, label=t("Dates"), value="")
 
         async def received(event: Any) -> None:
-            names = [name for file in event.files if (name := await self._kept(file))]
+            names = await self._kept(event.files)
             choice = Choice(domain.value, scope.value.strip(), column.value.strip(), order.value)
             upload.reset()
             if names:
@@ -111,12 +112,14 @@ class _Documents:
         domain.on_value_change(invite)
         invite()
 
-    async def _kept(self, file: Any) -> str | None:
-        with TemporaryFile() as content:
-            async for chunk in file.iterate():
-                content.write(chunk)
-            content.seek(0)
-            return await self._visit.attempt(self._bench.runs.receive, file.name, content)
+    async def _kept(self, files: list[Any]) -> list[str] | None:
+        with ExitStack() as stack:
+            copies = [(file.name, stack.enter_context(TemporaryFile())) for file in files]
+            for file, (_, copy) in zip(files, copies, strict=True):
+                async for chunk in file.iterate():
+                    copy.write(chunk)
+                copy.seek(0)
+            return await self._visit.attempt(self._bench.runs.receive, copies)
 
     def _list(self) -> None:
         t, wanted = self._t, self._filter.value.casefold()

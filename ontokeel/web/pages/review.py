@@ -42,6 +42,7 @@ class _Facts:
         self._visit, self._review = visit, visit.graph.review
         self._items: list[Item] = []
         self._at, self._quarantined, self._is_busy = 0, 0, False
+        self._shown: Item | None = None
         self._own: list[tuple[int, str | None]] = []
         """The decisions made on this page, each with the fact that was shown."""
         self._form: Correction | None = None
@@ -98,6 +99,7 @@ class _Facts:
 
     def _show(self) -> None:
         visit, t, item = self._visit, self._visit.t, self._item
+        self._shown = item
         with self._card.clear():
             if item is None:
                 advice = t("Facts come here when documents are added: first those in doubt.")
@@ -144,8 +146,9 @@ class _Facts:
             self._is_busy = False
 
     async def _judge(self, verdict: Callable[..., Reviewed]) -> None:
-        if self._item:
-            await self._decide(partial(verdict, self._item.fact.id))
+        """Between a skip and the drawing of the next fact, there is none to judge."""
+        if self._shown and self._shown is self._item:
+            await self._decide(partial(verdict, self._shown.fact.id))
 
     async def _correct(self, is_new: bool) -> None:
         item, bench = self._item, self._visit.bench

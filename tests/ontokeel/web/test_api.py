@@ -173,3 +173,11 @@ def test_with_a_token_nothing_is_served_without_it(project, visit):
             page.get_by_role("button").click()
         page.get_by_text("The graph is empty").wait_for()
         assert TOKEN not in json.dumps(page.context.cookies())
+
+
+@pytest.mark.parametrize("second", ["a.txt", "old.doc"])
+def test_an_upload_is_kept_whole_or_not_at_all(site, second):
+    files = [("files", (name, DRIVES)) for name in ("a.txt", second)]
+    response = site.request("POST", "/api/documents", fields=[*files, ("domain", "flight-control")])
+    assert response.status == 400 and second in response.json()["detail"]
+    assert not list(site.project.store.glob("*/uploads/*"))
