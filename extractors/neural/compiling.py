@@ -43,9 +43,16 @@ class _Merged(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         if self.weight.is_floating_point():
             return states @ self.weight + self.bias
+        if self.weight.shape[0] == self.weight.shape[1]:
+            return self._product(states, self.bias)
+        # onnxruntime has one scale for all tokens, and in feed-forward layers a few dwarf the rest.
+        peaks = states.abs().amax(-1, keepdim=True) + 1e-6
+        return self._product(states / peaks, None) * peaks + self.bias
+
+    def _product(self, states: Tensor, bias: Tensor | None) -> Tensor:
         return torch.onnx.ops.symbolic(
             "com.microsoft::DynamicQuantizeMatMul",
-            (states, self.weight, self.scale, None, self.bias),
+            (states, self.weight, self.scale, None, bias),
             dtype=states.dtype,
             shape=(*states.shape[:-1], len(self.scale)),
             version=1,
