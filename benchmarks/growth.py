@@ -1,6 +1,7 @@
-"""Each command and API call on a store of 100,000 triples, and of 1M: growth.py WORK
+"""Each command, API call and page on a store of 100,000 triples, and of 1M: growth.py WORK
 
-A call is timed twice, since the first after a change builds what later ones use.
+A call is timed twice, since the first after a change builds what later ones use. The pages
+need Chromium.
 """
 
 import os
@@ -10,11 +11,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from running import EXAMPLE, EXTRACT, ONTOKEEL, cost_of, pdf_of
+from playwright.sync_api import sync_playwright
+from running import EXAMPLE, EXTRACT, ONTOKEEL, ROOT, cost_of, pdf_of
 from serving import Client, serving
 from synthetic import store_of, word
 
 from ontokeel import KnowledgeGraph
+from ontokeel.web.pages import PAGES
 
 VALVE = f"{word(7)} valve"
 CALLS = {
@@ -31,10 +34,12 @@ CALLS = {
 
 
 def commands(store: Path) -> Iterator[tuple[str, float]]:
+    Path("proposals.ttl").unlink(missing_ok=True)
     [first] = KnowledgeGraph(store).review.queue(1).items
     for name, *arguments in [
         ("extract, one page", *EXTRACT[3:], pdf_of(Path("page.pdf"), [EXAMPLE], 1, skip=1)),
         ("remove, that page", "remove", "page.pdf"),
+        ("load", "load", ROOT / "ontology/flight-control/instances.ttl", *EXTRACT[4:]),
         ("review reject", "review", "reject", first.fact.id),
         ("review merge", "review", "merge", VALVE, f"{word(8)} valve"),
         ("review undo", "review", "undo"),
@@ -46,6 +51,9 @@ def commands(store: Path) -> Iterator[tuple[str, float]]:
         ("scenario", "scenario", f"Section {word(0)}"),
         ("facts", "facts", "--format", "json"),
         ("validate", "validate"),
+        ("export", "export", "graph.nq", "--to", "nquads"),
+        ("ontology diff", "ontology", "diff", "flight-control", "flight-control"),
+        ("ontology learn", "ontology", "learn", "page.pdf", "--domain", "flight-control"),
         ("backup", "backup", "backup.nq"),
     ]:
         yield name, cost_of(*ONTOKEEL, *arguments, "--store", store).seconds
@@ -62,6 +70,17 @@ def calls(store: Path) -> Iterator[tuple[str, float]]:
                 status, body = Client(port).get(path, **query)
                 assert status == 200, body
                 yield name, time.perf_counter() - started
+        yield from pages(port)
+
+
+def pages(port: int) -> Iterator[tuple[str, float]]:
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        for page in (PAGES[-1], *PAGES):
+            started = time.perf_counter()
+            tab.goto(f"http://127.0.0.1:{port}{page.path}")
+            tab.wait_for_selector("[data-ready]")
+            yield f"the page {page.path}", time.perf_counter() - started
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def _slips(data: Triples, rulebook: Rulebook | None, written: Graph) -> Iterator
     unknown = (used | wanted) - spelling.standard_terms() - declared
     yield from spelling.slips(unknown, declared, closed)
     if queried := queried_by(written) - unknown - spelling.standard_terms():
-        yield from spelling.slips(queried - used - _iris(data.nodes()), declared, closed)
+        yield from spelling.slips(queried - used, declared, closed)
     # Shapes name only some terms of a namespace, so there a slip is one that leaves a term unused.
     spaces = set(map(namespace, wanted)) - closed
     for slip in spelling.slips(unknown - wanted, wanted - declared, spaces):

@@ -1,6 +1,6 @@
 """An RDF file as proposals: each of its triples, citing the file."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from kg.errors import OntokeelError
 from kg.facts import End, Evidence, Proposal, Source, Value
 from kg.rdf_files import read_rdf
 from kg.reach import reachable
-from kg.vocabulary import ID, OWL, PREFIXES, RDF, XSD, derived, is_record, local_name
+from kg.vocabulary import ID, OWL, PREFIXES, RDF, RDFS, XSD, derived, is_record, local_name
 
 _OWL = PREFIXES["owl"]
 _OF_INDIVIDUALS = {f"{_OWL}NamedIndividual", f"{_OWL}Thing"}
@@ -49,12 +49,18 @@ def read_source(path: Path, document: str) -> tuple[Source, int]:
 
 
 def _named_blanks(dataset: ox.Dataset, document: str) -> dict[Any, ox.NamedNode]:
-    """A blank node goes by what is said of it. By its place, decisions would pass to another."""
-    said: dict[Any, list[str]] = {}
+    """A blank node goes by its label and what leads to it, or where those are shared by all that
+    is said of it. By its place in the file, decisions would pass to another.
+    """
+    said: dict[Any, list[str]] = defaultdict(list)
+    marks: dict[Any, list[str]] = defaultdict(list)
     for triple in (quad.triple for quad in dataset):
         for node in filter(_is_blank, (triple.subject, triple.object)):
             terms = ("." if t == node else "_" if _is_blank(t) else str(t) for t in triple)
-            said.setdefault(node, []).append(" ".join(terms))
+            said[node].append(line := " ".join(terms))
+            marks[node] += [line] if node == triple.object or triple.predicate == RDFS.label else []
+    holders = Counter(frozenset(lines) for lines in marks.values())
+    said |= {node: own for node, own in marks.items() if own and holders[frozenset(own)] == 1}
     alike, named = Counter[str](), {}
     for node in sorted(said, key=str):
         alike[description := "\n".join(sorted(said[node]))] += 1

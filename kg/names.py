@@ -12,7 +12,7 @@ LONGEST_ACRONYM = 5
 
 _WORD = re.compile(rf"[{HAN}]|[^\W\d_{HAN}]+|\d+|(?<!\w)[+−](?=\d)")
 _MINUS = re.compile(r"(?<![\w)])-(?=\d)")
-_SLASH = re.compile(r"(?<=\b[A-Za-z])/(?=[A-Za-z]\b)")
+_SLASH = re.compile(r"(?<=\bA)/(?=C\b)", re.I)
 _ISE = re.compile(r"(?<=\w{3})is(?=(?:er|ed|ing|ation)$)")
 _SINGULAR_WITH_S = re.compile(
     r"(ss|us|is|ics)$"

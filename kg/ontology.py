@@ -21,6 +21,7 @@ from kg.vocabulary import namespace
 
 OK = Namespace(f"{BASE}core#")
 
+_W3C = ("http://www.w3.org/", "https://www.w3.org/")
 _REMEDY = "Nothing is fetched: keep a copy beside the ontology, or name one in catalog-v001.xml."
 
 
@@ -120,14 +121,14 @@ def read_graph(path: Path) -> tuple[Graph, dict[str, str]]:
 def with_imports(
     paths: Sequence[Path], known: Collection[str] = ()
 ) -> tuple[dict[Path, Graph], list[MissingImport]]:
-    """Files of shapes, and all that they import apart from the `known` ontologies."""
+    """Files of shapes, and all that they import but the `known` ontologies and the standards."""
     files: dict[Path, Graph] = {}
     missing, waiting = [], list(paths)
     while waiting:
         path = waiting.pop(0)
         graph = files[path] = read_graph(path)[0]
         for wanted, _ in _imports(graph, path):
-            if any(same_ontology(wanted, each) for each in (*known, str(SH))):
+            if wanted.startswith(_W3C) or any(same_ontology(wanted, each) for each in known):
                 continue
             if (found := locate(wanted, path)) is None or found.samefile(path):
                 # SHACL's prefix declarations import each other within one file.

@@ -25,10 +25,9 @@ CLASSES = (OWL.Class, RDFS.Class)
 PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property)
 
 _DEFINING = re.compile(r"(?i)^(\w*natural\w*)?definition |IAO_0000115|IAO_0000600|elucidation")
-_SAYS_NOTHING = re.compile(
-    r"(?i)((onto\w*|core|model|schema|vocab\w*|terms|def|ns)(\.\w+)?|v?[\d.-]*)"
-)
-"""Parts of an IRI that many ontologies have, and that would make their entities one."""
+_VERSION = re.compile(r"(?i)v\d[\d.]*|\d+(?:[.-]\d+)+|")
+_COMMON_NAME = re.compile(r"(?i)(?:onto\w*|core|model|schema|vocab\w*|terms|def|ns)(?:\.\w+)?")
+"""Many ontologies' IRIs end so, and that alone would make their entities one."""
 _ANYTHING = (OWL.Thing, RDFS.Resource)
 
 
@@ -75,6 +74,7 @@ class Axioms:
         self.graph = graph
         self.superclasses = cache(self._superclasses)
         self.implied_properties = cache(self._implied_properties)
+        self._choices = cache(self._choices_of)
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -154,8 +154,8 @@ class Axioms:
     def admits(self, property_iri: str, end: URIRef, class_iri: str) -> bool:
         """Whether a property's `rdfs:domain` or `rdfs:range` may hold members of the class."""
         return all(
-            any(self._may_hold(member, class_iri) for member in disjuncts(bound, self.graph))
-            for bound in self.bounds(property_iri, end)
+            any(self._may_hold(member, class_iri) for member in members)
+            for members in self._choices(property_iri, end)
         )
 
     def narrowest(self, class_iris: Iterable[str]) -> str | None:
@@ -213,6 +213,9 @@ class Axioms:
             for spelling in term.spellings if term.class_iri else ():
                 classes.setdefault(names.key(spelling), []).append(str(term.class_iri))
         return classes
+
+    def _choices_of(self, property_iri: str, end: URIRef) -> list[list[Node]]:
+        return [list(disjuncts(bound, self.graph)) for bound in self.bounds(property_iri, end)]
 
     def _may_hold(self, bound: Node, class_iri: str) -> bool:
         if isinstance(bound, URIRef):
@@ -304,9 +307,9 @@ class Schema(Axioms):
     def name(self) -> str:
         """Entities are named under it. An extension of a bundled domain shares that domain's."""
         extended = (name for name in bundled_domains() if BASE + name in self.ontology.includes)
-        parts = re.split(r"[#/:]", self.ontology.iri)
-        telling = [part for part in parts if not _SAYS_NOTHING.fullmatch(part)]
-        return next(extended, telling[-1] if telling else parts[0])
+        parts = [p for p in re.split(r"[#/:]", self.ontology.iri) if not _VERSION.fullmatch(p)]
+        telling = (at for at, part in enumerate(parts) if not _COMMON_NAME.fullmatch(part))
+        return next(extended, "-".join(parts[max(telling, default=0) :]))
 
     def class_name(self, class_iri: str) -> str | None:
         """The name under which members of a class are extracted: its own, or the nearest above."""

@@ -12,7 +12,7 @@ from rdflib.term import Node
 
 from kg.errors import OntokeelError, did_you_mean
 from kg.ontology import Ontology, read_whole
-from kg.query_terms import iris_of_query
+from kg.query_terms import iris_of_query, terms_of_query
 from kg.spelling import iris_in, short, slips, standard_slips, standard_terms
 from kg.value_constraints import can_run
 from kg.vocabulary import local_name, namespace
@@ -51,11 +51,11 @@ def terms_of(shapes: Graph) -> set[str]:
 
 
 def queried_by(shapes: Graph) -> set[str]:
-    """The IRIs in their SPARQL, which may be those of individuals too."""
+    """The classes and properties in their SPARQL."""
     iris: set[str] = set()
     for query, prefixes in _queries(shapes):
         with suppress(OntokeelError):
-            iris |= iris_of_query(query, prefixes)
+            iris |= terms_of_query(query, prefixes)
     return iris
 
 

@@ -15,11 +15,11 @@ Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 
 _SERVICE = re.compile("(servic)e", re.I)
 _TOKEN = re.compile(
-    r"""(\"\"\"|'''|"|')(?:\\.|(?!\1).)*\1|<[^<>\s]*>|#[^\n]*|[(){}]"""
+    r"""(\"\"\"|'''|"|')(?:\\.|(?!\1).)*\1|(?<![\w)])<[^<>\s]*>|#[^\n]*|[(){}]"""
     r"|(?<![\w?$:])(?P<keyword>construct|where)(?![\w:])",
     re.I | re.S,
 )
-_NO_PLACE = re.compile(r"\s*select\b", re.I)
+_NO_PLACE = re.compile(r"(?:\s|#[^\n]*+)*+select\b", re.I)
 _SHORT_CONSTRUCT = re.compile(r"\bconstruct\s+where\s*\{$", re.I)
 _UPDATE = re.compile(r"(?:^|[\s>;}])(?:insert|delete|load|clear|drop|create|copy|move|add)\s", re.I)
 

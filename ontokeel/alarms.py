@@ -56,7 +56,13 @@ class AlarmReader:
         # Where a side or a number may have been missed, a term's units could be the wrong ones.
         is_general = not any(token in _SIDES or _NUMBER.fullmatch(token) for token in tokens)
         gaps = [tokens[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-        for index, ((*_, terms), sides) in enumerate(zip(found, _sides(gaps), strict=True)):
+        sided = [
+            any(
+                unit.startswith(("left", "right")) for term in terms for unit in self._by_term[term]
+            )
+            for *_, terms in found
+        ]
+        for index, ((*_, terms), sides) in enumerate(zip(found, _sides(gaps, sided), strict=True)):
             before, after = gaps[index : index + 2]
             numbers = _listed(after, _NUMBER.fullmatch)
             numbers = numbers or (_listed(before[::-1], str.isdigit)[::-1] if index == 0 else [])
@@ -114,19 +120,19 @@ class AlarmReader:
                 yield Match(list(dict.fromkeys(own)), wider) if own else Match(wider, [])
 
 
-def _sides(gaps: Sequence[Sequence[str]]) -> Iterator[list[str]]:
-    """For each name, from the tokens around the names: "L ELEV R AIL", or "ELEV L AIL R"."""
+def _sides(gaps: Sequence[Sequence[str]], sided: Sequence[bool]) -> Iterator[list[str]]:
+    """For each name, from the tokens around the names: "L ELEV R AIL", or "ELEV L AIL R".
+
+    In "RUDDER L, R ELEV" both are the elevators', since the graph's rudder is not `sided`.
+    """
     trail = _listed(gaps[-1], _SIDES.__contains__) and _SIDES.keys().isdisjoint(gaps[0])
     taken: list[str] = []
-    for number, (before, after) in enumerate(pairwise(gaps), 2):
+    for index, (before, after) in enumerate(pairwise(gaps)):
         leading = [token for token in before if token in _SIDES][len(taken) :]
-        own = after if trail or number == len(gaps) else after[: _comma_in(after)]
+        comma = after.index(",") if "," in after and sided[index] else 0
+        own = after if trail or index == len(sided) - 1 else after[:comma]
         taken = [] if leading else _listed(own, _SIDES.__contains__)
         yield leading or taken
-
-
-def _comma_in(tokens: Sequence[str]) -> int:
-    return tokens.index(",") if "," in tokens else 0
 
 
 def _keys(words: str) -> list[str]:

@@ -14,10 +14,10 @@ Kind = Literal["heading", "paragraph", "item"]
 
 BULLETS = "»•◦▪▫■□●○◆◊►▶➢✓‣⁃∙·\x7f\ue000-\uf8ff"
 MARKER = re.compile(
-    rf"(?:[{BULLETS}]\s*|-(?=[^\W\d])|(?:[-‐‑‒–—*+]|o|\(?(?:\d{{1,2}}|[a-zA-Z]|[ivx]{{2,4}})\)"
-    rf"|(?:\d{{1,2}}|(?![LR])[a-zA-Z])\.)(?:\s+|$)|{CHINESE_MARKER})"
+    rf"(?:(?=[LR]\.\s)|[{BULLETS}]\s*|-(?=[^\W\d])|(?:[-‐‑‒–—*+]|o|\(?(?:\d{{1,2}}|[a-zA-Z]|[ivx]{{2,4}})\)"
+    rf"|(?:\d{{1,2}}|[a-zA-Z])\.)(?:\s+|$)|{CHINESE_MARKER})"
 )
-"""Of an item in a list. "L." and "R." are sides."""
+"""Of an item in a list. "L." and "R." may be sides, so they stay in the text."""
 OPENS_SENTENCE = re.compile(r"(?:The|An|Each|Both|This|These|It|If|When) (?=\w)|A [a-z]")
 
 

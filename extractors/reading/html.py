@@ -17,7 +17,7 @@ _BLOCKS = _HEADINGS | frozenset(
     "address article aside blockquote body caption dd details div dl dt figcaption figure form "
     "header hr li main ol p pre section summary table td th tr ul".split()
 )
-_BASE = re.compile(r"(?<![^\W\d])(?:10|[ckm]?m|in|ft|s)$")
+_BASE = re.compile(r"(?:(?<![\d.])10|(?:\d\s?|/)(?:[cdkm]?m|in|ft)|/s)$")
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _UNREAD = etree.XPath(
     "//head | //script | //style | //template | //noscript | //svg | //nav | //footer | //del | //s"
@@ -49,7 +49,7 @@ def read_html(path: Path) -> Content:
 def _is_exponent(raised: lxml.html.HtmlElement) -> bool:
     """Any other raised number marks a footnote."""
     before = raised.xpath("string(preceding-sibling::node()[1])")
-    return bool(raised.text and _BASE.search(str(before)[-4:]))
+    return bool(raised.text and _BASE.search(str(before)[-8:]))
 
 
 def _blocks(root: lxml.html.HtmlElement) -> Iterator[Block]:

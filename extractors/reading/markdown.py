@@ -20,7 +20,7 @@ _PARSER = MarkdownIt("commonmark", {"maxNesting": _DEEPEST, "html": False})
 _PARSER.enable("table")
 _UNSEEN = re.compile(
     r"\A---\s+(?:#[^\r\n]*\s+)*\w+:.*?[\r\n]---(?=\s)|<!--(?:(?!<!--).)*?-->"
-    r"|(?<!~)~~(?!~)[^~]{1,2000}~~|<(del|s|strike)>[^<]*</\1>",
+    r"|(?<!~)~~(?!~)[^~]{1,2000}~~|(?i:<(del|s|strike)(?:\s[^<>]*)?>.{0,2000}?</\1>)",
     re.S,
 )
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")

@@ -1,6 +1,7 @@
 """How rules number their chapters and articles."""
 
 import re
+from itertools import pairwise
 
 from kg.scripts import HAN
 
@@ -13,9 +14,12 @@ ARTICLE = re.compile(
     rf"|(?i:article|rule|clause)\s+\d+(?:\.\d+)*(?=[.:]?\W{{0,2}}\s+[A-Z(])|R\d+(?:\.\d+)*(?=\.\s)"
     rf"|{_DOTTED}(?=\s*(?![千伏兆万米秒分小倍赫])[{HAN}])|{_DOTTED}(?=\.?\s+[A-Z][a-z]))[.:：、*]*\s*"
 )
+_NEIGHBOURS = "|".join(map("、".join, pairwise("一二三四五六七八九十")))
+_TWO_UNITS = rf"(?=(?:{_NEIGHBOURS})[、三四五六七八九十]*[号#段母类次期级])"
+"""一、二号主变 may be a first item, or two units. So it opens an item and stays whole."""
 CHINESE_MARKER = (
-    rf"[（(]{_NUMBER}[)）]\s*|(?:[一二三四五六七八九十]{{1,3}}|[0-9０-９]{{1,2}})[、）]\s*"
-    r"(?![0-9０-９]|[一二三四五六七八九十、]+[号#段母])"
+    rf"{_TWO_UNITS}|[（(]{_NUMBER}[)）]\s*"
+    rf"|(?:[一二三四五六七八九十]{{1,3}}|[0-9０-９]{{1,2}})[、）]\s*(?![0-9０-９])"
     rf"|[0-9０-９]{{1,2}}[.．)](?=[{HAN}])|[①-⑳]\s*"
 )
 _CLOSED = re.compile(r"[。；：.;:]\W*$")

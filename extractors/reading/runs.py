@@ -120,7 +120,7 @@ def _continues(run: Run, placed: Placed) -> bool:
         return False
     if marker := MARKER.match(line.text):
         # A dash, "(b) of this section", or the "1." of "SEC 1." can wrap and look like a marker.
-        is_text = marker[0].strip()[-1] in ".)–—" and last.line.text[-1].isalnum()
+        is_text = marker[0].strip()[-1:] in ".)–—" and last.line.text[-1].isalnum()
         wraps = last.is_full and not placed.after_gap and not last.line.text.endswith(("and", "or"))
         return run.kind == "paragraph" and is_text and wraps and not is_lead_in(run.ending)
     if _is_unmarked_item(run, placed) or (ended and SECTION_NUMBER.match(line.text)):

@@ -10,14 +10,16 @@ _LONGEST = 10_000
 _OVERLAP = 500
 
 ENDED = re.compile(r"[.!?:;。！？：；][)\]\"'”’]*$")
-_CHINESE_RULE = re.compile("(?:严禁|禁止|不得|必须|应当)(?!事项|行为)[^的]{5,}$")
+_CHINESE_RULE = re.compile(
+    "(?:严禁|禁止|不得|必须|应当)(?!事项|行为|内容|规定|条款|性|类|操作$)[^的]{2,}$"
+)
 _END = re.compile(
     r"[.!?][)\]\"'”’*_¹²³⁴-⁹]*\s+(?P<aside>\[[^\]]{1,60}\]\s+)?(?=\S)|[。！？][)）”’]*\s*(?=\S)"
     rf"|[;；]\s*(?={CHINESE_MARKER})"
 )
 _NEVER_LAST = re.compile(
     r"\b(?:approx|amdt|cf|ch|e\.g|figs?|i\.e|incl|mrs?|para|ref|resp|rev|viz|vol|vs|u\.s|(?-i:Nos?))$"
-    r"|(?:^|\s)(?-i:[LR](?:\.?H)?)$",
+    r"|(?:^|\(|\b(?:the|both|\w+ed) )(?-i:[LR](?:\.?H|T)?)$",
     re.I,
 )
 _BEFORE_A_NUMBER = re.compile(

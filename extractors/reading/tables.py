@@ -65,15 +65,13 @@ def heading_key(heading: str) -> str:
 def _table(sheet: str | None, rows: _Rows, known: Sequence[str]) -> Table:
     keys, top = set(map(heading_key, known)), rows[:_DEEPEST_HEADER]
     widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
+    is_named = [
+        any(heading_key(c) in keys and not c.endswith((":", "：")) for c in r) for _, r in top
+    ]
     # A data frame's index has no heading.
-    widths = [n + (n > 1 and not row[0].strip()) for n, (_, row) in zip(widths, top, strict=True)]
+    widths = [n + (is_named[at] and n > 1 and not top[at][1][0]) for at, n in enumerate(widths)]
     # A title is narrower than the header, and a record with a cell like a heading is no wider.
-    named = (
-        at
-        for at, (_, cells) in enumerate(top)
-        if widths[at] > max(widths[:at], default=0)
-        and any(heading_key(cell) in keys and not cell.endswith((":", "：")) for cell in cells)
-    )
+    named = (at for at, n in enumerate(widths) if is_named[at] and n > max(widths[:at], default=0))
     start = max(named, default=None)
     if start is None:
         full = [at for at, width in enumerate(widths) if width > 0.6 * max(widths)]

@@ -80,9 +80,9 @@ def _text_of(part: etree._Element) -> str:
     tag = etree.QName(part).localname
     if tag != "sym":
         return part.text or "" if tag == "t" else _SIGNS.get(tag, "")
-    code = re.fullmatch(r"(?i)(?:F0|00)?([\dA-F]{2})", part.get(f"{{{_W}}}char", ""))
-    if not code:
-        return "\ufffd"
-    # A sign of another font stays in the private-use area, where the bullets are too.
-    known = _SYMBOL_FONT if part.get(f"{{{_W}}}font") == "Symbol" else {}
-    return known.get(number := int(code[1], 16), chr(0xF000 + number))
+    digits = re.fullmatch(r"(?i)[\dA-F]{1,4}", part.get(f"{{{_W}}}char", ""))
+    code = int(digits[0], 16) if digits else 0xFFFD
+    if part.get(f"{{{_W}}}font") == "Symbol":
+        return _SYMBOL_FONT.get(code & 0xFF, "\ufffd")
+    # The signs of Wingdings and the like are in the private-use area, as bullets are.
+    return chr(code).encode(errors="replace").decode()

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, product
 
 from extractors.labelled import Labelled, Link
-from extractors.rules.english import FUNCTION_WORDS
 from kg import names
 
 Name = tuple[int, str]
@@ -20,7 +19,8 @@ _NEXT = re.compile(
 )
 _QUANTITY = re.compile(
     r"[.,]\d| ?[%°]| (?:deg|degrees?|s|sec|seconds?|min|minutes?|kts?|knots|ft|feet|psi|bar|g|v"
-    r"|volts?|mm|cm|inch|inches|units|percent|times|more|other|further|of)\b",
+    r"|volts?|mm|cm|inch|inches|units|percent"
+    r"|k?hz|kg|lbs?|rpm|nm|ms|times|more|other|further|of)\b",
     re.I,
 )
 _CONTRASTS = [
@@ -70,7 +70,7 @@ def _is_setting(stem: str, rest: str) -> bool:
     noun, following = stem.strip(), re.match(r" ([^\W\d]+)", rest)
     is_acronym = noun.isupper() and len(noun) <= names.LONGEST_ACRONYM
     is_one = not is_acronym and names.singular(noun) == noun
-    return is_one and following is not None and following[1].lower() not in FUNCTION_WORDS
+    return is_one and following is not None and names.singular(following[1]) != following[1]
 
 
 def _range(after: str, last: str) -> list[str]:

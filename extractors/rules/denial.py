@@ -37,9 +37,13 @@ _DENIED_SUBJECT = re.compile(
 _DENIED_TOGETHER = re.compile(r"\s+(?:are|were|can|do|must|have) ?(?:not|never|no|n['’]t)\b", re.I)
 _AND = re.compile(r"\s+and(?: the)?\s+", re.I)
 _RULING_OUT = re.compile(
-    r"(?:\b(?:no(?!\.? ?\d)|not|without|nil|negative|free of|any|if|whether"
-    r"|(?:che?c?k|ck|insp|test|look|exam|monitor|search|watch)[^,;]*\bfor)\b|[无未没]|是否|如果|防止)"
-    r"(?:(?!\bbut\b|但)[^,;，；])*$",
+    r"(?:\b(?:no(?!\.? ?\d)|not|without|nil|negative|free of|any|for|if|whether)\b"
+    r"|[无未没]|是否|如果|防止)(?:(?!\bbut\b|但)[^,;，；])*$",
+    re.I,
+)
+_BECAUSE_OF = re.compile(
+    r"\b(?:divert|return|abort|reject|declar|ground|defer|writ|wrote|remov|replac)\w*"
+    r"(?: (?!and\b|to (?:check|inspect|test))[\w/-]+){0,3} for\b",
     re.I,
 )
 
@@ -64,4 +68,5 @@ def _reaches_end(words: str, negation: re.Match[str]) -> bool:
 
 def is_ruled_out(text: str, mention: Mention) -> bool:
     """Whether a mention is denied or only looked for, as in "no leaks" and "是否卡阻"."""
-    return bool(_RULING_OUT.search(text, max(mention.start - 60, 0), mention.start))
+    before = text[max(mention.start - 80, 0) : mention.start]
+    return bool(_RULING_OUT.search(_BECAUSE_OF.sub(lambda found: found[0][:-3], before)))

@@ -65,7 +65,10 @@ class Desk:
         _check(text)
         text, named_scope = without_scope(text, self.lookup.scopes)
         text, excepted = without_exception(text, self._named_by)
-        scope = named_scope or (scope and self.lookup.known_scope(scope))
+        scope = scope and self.lookup.known_scope(scope)
+        if scope and named_scope and scope != named_scope:
+            raise OntokeelError(f"The question is about {named_scope}, and --scope is {scope}.")
+        scope = scope or named_scope
         found = nearest(self._readings(replace(self.understood(text), scope=scope)))
         others = [answer for answer in found.answers if answer.iri not in excepted]
         is_emptied = found.answers and not others
@@ -76,7 +79,10 @@ class Desk:
     def _named_by(self, words: str) -> set[str]:
         tokens = self.lookup.thesaurus.tokens(words)
         named = self.entities.named(tokens) if tokens else None
-        return {entity.iri for entity in named.entities} if named else set()
+        if named is None:
+            return set()
+        own = {entity.iri for entity in named.entities}
+        return own | {unit.iri for unit in named.kin if unit.general in own}
 
     def _readings(self, question: Question) -> Iterator[Reply]:
         paraphrase = None if self._is_plain(question) else self._paraphrases.of(question.text)

@@ -164,6 +164,17 @@ RULES = [f"{n}号主变检修前，值班员应断开{n}01开关。" for n in (1
             "L. AILERON LEAKING.\n\nR. AILERON STUCK.",
             ["L. AILERON LEAKING.", "R. AILERON STUCK."],
         ),
+        ("a.txt", "Set it to L. Pump 1 runs.", ["Set it to L.", "Pump 1 runs."]),
+        (
+            "a.txt",
+            "Do not:\n\nK. Open it.\nL. Close it.\nM. Test it.",
+            ["Do not:", "Do not: Open it.", "Do not: L. Close it.", "Do not: Test it."],
+        ),
+        (
+            "a.txt",
+            "不得：\n一、二号主变停运；\n二、二号母线停运；\n三、合闸。",
+            ["不得：", "不得：一、二号主变停运；", "不得：二号母线停运；", "不得：合闸。"],
+        ),
         ("a.txt", "一、二号主变不得同时停运。", ["一、二号主变不得同时停运。"]),
         ("a.txt", "严禁带负荷拉合隔离开关\n\n应验电。", ["严禁带负荷拉合隔离开关", "应验电。"]),
         (
@@ -185,7 +196,7 @@ RULES = [f"{n}号主变检修前，值班员应断开{n}01开关。" for n in (1
             "<p>The pump<sup>1</sup> gives 10<sup>3</sup> psi on 4 mm<sup>2</sup>.",
             ["The pump gives 10³ psi on 4 mm²."],
         ),
-        ("a.md", "It drives the <s>flap</s> slat.", ["It drives the slat."]),
+        ("a.md", "It drives the <S id=a>old <b>flap</b></S> slat.", ["It drives the slat."]),
     ],
 )
 def test_words_that_look_like_layout_are_kept(tmp_path, name, content, texts):

@@ -68,7 +68,8 @@ def test_cues_relate_lists_in_either_voice(project):
         ("It moves [spoiler 1] to 10 degrees.", ["spoiler 1"]),
         ("IT MOVES [SPOILER 3] TO 10 DEGREES.", ["SPOILER 3"]),
         ("It drives [valve 1] to 10 Hz.", ["valve 1"]),
-        ("It moves [spoiler 1] to 3 in flight.", ["spoiler 1", "spoiler 2", "spoiler 3"]),
+        ("It sets [spoiler 1] to 4 notches.", ["spoiler 1"]),
+        ("It moves [spoiler 1] to 3 directly.", ["spoiler 1", "spoiler 2", "spoiler 3"]),
         ("It passes from [SEC 1] to 2.", ["SEC 1"]),
         ("It moves left and the [right aileron] rises.", ["right aileron"]),
     ],
@@ -130,6 +131,8 @@ def test_a_sentence_with_too_many_entities_is_reported(project):
         ("No [smoke] was seen.", True),
         ("Checked the bay for [smoke].", True),
         ("No. 2 had [smoke] on climb.", False),
+        ("Scanned lines, hoses and fittings for [leaks].", True),
+        ("Removed the pump and checked for [leaks].", True),
         ("Diverted for [smoke].", False),
     ],
 )

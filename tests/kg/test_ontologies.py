@@ -90,6 +90,6 @@ def test_a_mistyped_domain_gets_a_suggestion():
 
 
 def test_ontologies_with_a_common_last_name_keep_their_entities_apart(project):
-    iris = ["http://acme.example/hydraulics/ontology/1.0", "http://grid.example/ontology.owl"]
+    iris = ["http://acme.example/hydraulics/ontology/1.0", "http://acme.example/fleet/747"]
     files = (project.write("o.ttl", f"<{iri}> a owl:Ontology . :Bus a owl:Class .") for iri in iris)
-    assert [Schema.load(file).name for file in files] == ["hydraulics", "grid.example"]
+    assert [Schema.load(file).name for file in files] == ["hydraulics-ontology", "747"]

@@ -95,5 +95,16 @@ def test_a_decision_stays_with_its_blank_node_when_the_file_gains_another(projec
     plant, pump = project.write("plant.ttl", PLANT), '[] a :Pump ; rdfs:label "{}" ; :bar 5 . '
     project.load("a.ttl", pump.format("old"), plant)
     project.graph.review.reject(next(f.id for f in project.graph.facts() if f.predicate == "bar"))
-    project.load("a.ttl", pump.format(other) + pump.format("old"), plant)
+    project.load(
+        "a.ttl", pump.format(other) + pump.format("old").replace("5", "5 ; a :Tank"), plant
+    )
     assert (project.facts("rejected"), project.facts()) == ({"old bar 5"}, {f"{other} bar 5"})
+
+
+def test_a_shapes_query_may_name_an_individual_of_the_data(project):
+    query = "SELECT $this { $this <http://example.org/feeds> <http://example.org/tankA> }"
+    shapes = project.write(
+        "s.ttl", f':S sh:targetClass :Pump ; sh:sparql [ sh:select "{query}" ] .'
+    )
+    plant = project.write("plant.ttl", PLANT)
+    assert project.load("a.ttl", f"{DATA}:feeds :tankA .", plant, shapes=shapes).quarantined == 1

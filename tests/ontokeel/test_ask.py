@@ -109,3 +109,12 @@ def test_answers_name_their_scope_and_can_keep_to_one(tmp_path):
     assert answers("What controls the elevator?", "b777") == [("PFC", "B777")]
     assert answers("What controls the elevator on the A320?") == [("ELAC", "A320")]
     assert answers("What controls the elevator on the A350?") == []
+    assert answers("What controls the elevator except on the A320?") == []
+
+
+def test_an_exception_covers_a_terms_units_and_each_name_of_a_list(tmp_path):
+    plane = Project(tmp_path)
+    plane.extract("a.txt", " ".join(f"{c} controls the slat." for c in ("SEC 1", "SEC 2", "FAC")))
+    for excepted in ("the SEC", "SEC 1 and SEC 2"):
+        reply = plane.graph.ask(f"What controls the slat besides {excepted}?")
+        assert [each.text for each in reply.answers] == ["FAC"]

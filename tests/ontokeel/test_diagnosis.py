@@ -130,3 +130,10 @@ def test_each_name_of_an_alarm_keeps_its_own_side(project, alarm):
     parts = [f"{side} {part}" for side in ("left", "right") for part in ("elevator", "aileron")]
     project.extract("a.txt", " ".join(f"The ELAC controls the {each}." for each in parts))
     assert project.graph.diagnose(alarm).entities == ["left elevator", "right aileron"]
+
+
+def test_a_name_without_sides_leaves_them_to_the_next(graph):
+    assert graph.diagnose("SFCC L, R ELEV FAULT").entities[1:] == [
+        "left elevator",
+        "right elevator",
+    ]
