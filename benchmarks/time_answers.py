@@ -19,28 +19,32 @@ COMMON = [
     *("What was the impact of the loss of cabin pressure?", "How is an inoperative light fixed?"),
 ]
 
-data, work = map(Path, sys.argv[1:])
-graph = KnowledgeGraph(work / "store", root=data)
-if not (work / "store").exists():
-    started = time.perf_counter()
-    report = graph.extract(
-        data / "sdr-narratives", "phm", text_column="Text", report=work / "report"
-    )
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-    print(report.counts, f"{time.perf_counter() - started:.0f} s, {peak} MB", flush=True)
 
-files = sorted(Path(__file__).with_name("questions").glob("*.jsonl"))
-cases = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
-questions = [*COMMON, *(case["question"] for case in cases if case["domain"] == "phm")]
-
-
-def milliseconds(question: str) -> int:
+def milliseconds(graph: KnowledgeGraph, question: str) -> int:
     started = time.perf_counter()
     graph.ask(question)
     return round(1000 * (time.perf_counter() - started))
 
 
-firsts = ["Any gripes against the windshield?", "液压泵出过啥岔子？"]
-print("The first question in each language:", *map(milliseconds, firsts), "ms")
-times = sorted((milliseconds(question), question) for question in questions)
-print(f"{len(times)} more: median {median(each for each, _ in times)} ms; slowest", times[-5:])
+def main(data: Path, work: Path) -> None:
+    graph = KnowledgeGraph(work / "store", root=data)
+    if not (work / "store").exists():
+        started = time.perf_counter()
+        report = graph.extract(
+            data / "sdr-narratives", "phm", text_column="Text", report=work / "report"
+        )
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+        print(report.counts, f"{time.perf_counter() - started:.0f} s, {peak} MB", flush=True)
+
+    files = sorted(Path(__file__).with_name("questions").glob("*.jsonl"))
+    cases = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
+    questions = [*COMMON, *(case["question"] for case in cases if case["domain"] == "phm")]
+
+    firsts = ["Any gripes against the windshield?", "液压泵出过啥岔子？"]
+    print("The first question in each language:", *(milliseconds(graph, q) for q in firsts), "ms")
+    times = sorted((milliseconds(graph, question), question) for question in questions)
+    print(f"{len(times)} more: median {median(each for each, _ in times)} ms; slowest", times[-5:])
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -15,3 +15,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     ' Did you mean Valve?'
     """
     return "".join(f" Did you mean {match}?" for match in get_close_matches(word, list(known), 1))
+
+
+def needs_extra(name: str) -> str:
+    return f"needs ontokeel's {name} extra. In its clone, run: pip install '.[{name}]'"

@@ -11,7 +11,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kg.errors import OntokeelError
+from kg.errors import OntokeelError, needs_extra
 from kg.vocabulary import PREFIXES
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def _converted(
     path: Path, content: bytes, syntax: Any, line_at: Callable[[int], int | None]
 ) -> Converted:
     if not find_spec("pyhornedowl"):
-        raise OntokeelError(f"{path}: it is in {_NAMES[syntax]}. Install ontokeel's owl extra.")
+        raise OntokeelError(f"{path}: it is in {_NAMES[syntax]}, which {needs_extra('owl')}")
     from pyhornedowl import open_ontology_from_string
 
     try:

@@ -14,11 +14,17 @@ from kg.errors import OntokeelError
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 
 _SERVICE = re.compile("(servic)e", re.I)
+_VERBATIM = r"""(\"\"\"|'''|"|')(?:\\.|(?!\1).)*\1|(?<![\w)])<[^<>\s]*>|#[^\n]*"""
 _TOKEN = re.compile(
-    r"""(\"\"\"|'''|"|')(?:\\.|(?!\1).)*\1|(?<![\w)])<[^<>\s]*>|#[^\n]*|[(){}]"""
-    r"|(?<![\w?$:])(?P<keyword>construct|where)(?![\w:])",
+    _VERBATIM + r"|[(){}]|(?<![\w?$:])(?P<keyword>construct|where)(?![\w:])", re.I | re.S
+)
+_NAME = re.compile(
+    _VERBATIM + r"|(?P<declares>\bprefix\s+)?(?<![\w?$:-])(?P<prefix>[^\W\d_][\w-]*+|):"
+    r"(?P<local>\w[\w-]*(?:\.[\w-]+)*|)",
     re.I | re.S,
 )
+_ANY_PLACE = "{ ?term ?p ?o } UNION { ?s ?term ?o } UNION { ?s ?p ?term }"
+_IS_USED = f"ASK {{ {_ANY_PLACE} UNION {{ GRAPH ?g {{ {_ANY_PLACE} }} }} }}"
 _NO_PLACE = re.compile(r"(?:\s|#[^\n]*+)*+select\b", re.I)
 _SHORT_CONSTRUCT = re.compile(r"\bconstruct\s+where\s*\{$", re.I)
 _UPDATE = re.compile(r"(?:^|[\s>;}])(?:insert|delete|load|clear|drop|create|copy|move|add)\s", re.I)
@@ -43,10 +49,25 @@ def run_query(
             raise OntokeelError(
                 "This is an update, and a query never writes. Bring RDF in with `ontokeel load`."
             ) from error
+        for prefix in (each for each, _ in _names(query) if each not in prefixes):
+            raise OntokeelError(
+                f"The query has the prefix {prefix}:, which is not declared. "
+                f"The store declares {', '.join(sorted(prefixes))}."
+            ) from error
         cause = " ".join(str(error.msg).split())
         raise OntokeelError(f"The query is not valid SPARQL: {cause[:300]}") from error
     except (OSError, RuntimeError) as error:
         raise OntokeelError(f"The query failed: {error}") from error
+
+
+def unused_terms(store: Snapshot, query: str, prefixes: Mapping[str, str]) -> list[str]:
+    """The query's names, under the store's prefixes, that no triple has: most often misspelt."""
+    return [
+        f"{prefix}:{local}"
+        for prefix, local in _names(query)
+        if prefix in prefixes and prefix != "xsd"
+        if not run_query(store, _IS_USED, {}, {"term": ox.NamedNode(prefixes[prefix] + local)})
+    ]
 
 
 def with_values(query: str, values: str) -> str:
@@ -71,6 +92,13 @@ def query_in(package: str, name: str) -> str:
     """One of a package's own `queries`, without its comments."""
     text = files(package).joinpath(f"queries/{name}.rq").read_text(encoding="utf-8")
     return "".join(line for line in text.splitlines(keepends=True) if not line.startswith("#"))
+
+
+def _names(query: str) -> list[tuple[str, str]]:
+    """Each prefixed name once, unless the query declares its prefix."""
+    names = [name for name in _NAME.finditer(query) if name["prefix"] is not None]
+    own = {name["prefix"] for name in names if name["declares"]}
+    return list(dict.fromkeys((n["prefix"], n["local"]) for n in names if n["prefix"] not in own))
 
 
 def _refuse_service(query: str, prefixes: Mapping[str, str]) -> None:

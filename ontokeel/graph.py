@@ -18,7 +18,7 @@ from kg.folder_store import FolderStore
 from kg.listing import Listing
 from kg.places import Place, open_store
 from kg.sources import document_names
-from kg.sparql import Results, run_query
+from kg.sparql import Results, run_query, unused_terms
 from kg.store import Standing
 from ontokeel.answers import Answer
 from ontokeel.inputs import Documents, Paths, listed, may_be_document
@@ -200,10 +200,15 @@ class KnowledgeGraph:
                 sparql = saved[sparql][1]
             elif re.fullmatch(r"[\w-]+", sparql):
                 raise OntokeelError(
-                    f"{sparql}: this is neither SPARQL nor a ready query."
+                    f"{sparql}: this is neither SPARQL nor a ready query of the store's domains."
                     f"{did_you_mean(sparql, saved) or ' `ontokeel query` lists those.'}"
                 )
             yield run_query(snapshot, sparql, prefixes, bindings, **options)
+
+    def unused_terms(self, sparql: str) -> list[str]:
+        """The prefixed names of a query that no triple has. They may be why it finds nothing."""
+        with self._latest.shared() as snapshot:
+            return unused_terms(snapshot, sparql, prefixes_of(Draft(snapshot)))
 
     def validate(
         self,

@@ -18,7 +18,7 @@ from extractors.picking import most_worth_labelling
 from extractors.reading.files import read_document
 from extractors.reading.kinds import is_document
 from extractors.scoring import Scores, score
-from kg.errors import OntokeelError
+from kg.errors import OntokeelError, needs_extra
 from kg.schema import Schema
 from ontokeel.harvest import Progress
 from ontokeel.inputs import Paths, find_files, listed, may_be_document
@@ -149,7 +149,7 @@ def _check_installed(recipe: Recipe) -> None:
         needed["papers"] = ["spacy", "gensim"]
     for extra, modules in needed.items():
         if not all(map(find_spec, modules)):
-            raise OntokeelError(f"This training needs ontokeel's {extra} extra. Install that.")
+            raise OntokeelError(f"This training {needs_extra(extra)}")
 
 
 def _unlabelled(path: Path) -> Iterator[dict[str, Any]]:

@@ -17,7 +17,7 @@ from extractors.neural.pairs import allowed_relations, relation_probabilities
 from extractors.neural.sessions import Sessions, check_encoder, damage_reported
 from extractors.neural.tags import Span, decode_spans, scheme_of
 from extractors.neural.tokens import Vocabulary, Word, tree_of, windows, word_span
-from kg.errors import OntokeelError
+from kg.errors import OntokeelError, needs_extra
 from kg.schema import Schema
 
 _POSSIBLE = 0.1
@@ -82,7 +82,9 @@ class Model:
                 )
             engine = Network(card, lexicon).load(folder)
         else:
-            raise OntokeelError(f"{folder}: this model runs in torch. Install the papers extra.")
+            raise OntokeelError(
+                f"{folder}: this model runs in torch, and {needs_extra('train,papers')}"
+            )
         return Model(card, engine, Vocabulary(card.recipe, lexicon), schema)
 
     def encode(self, text: str) -> Encoding:

@@ -53,12 +53,19 @@ def read_records(path: Path, text_columns: Sequence[str]) -> Content:
 
 def _named(table: Table, wanted: Sequence[str]) -> list[int]:
     keys = list(map(heading_key, table.headings))
+    wanted = [
+        part for name in wanted for part in ([name] if heading_key(name) in keys else _parts(name))
+    ]
     for name in (name for name in wanted if heading_key(name) not in keys):
         raise OntokeelError(
             f"there is no column {name}. The columns are: {', '.join(table.headings)}."
             f"{did_you_mean(name, table.headings)}"
         )
     return [keys.index(heading_key(name)) for name in wanted]
+
+
+def _parts(names: str) -> list[str]:
+    return [name.strip() for name in re.split("[,，]", names)]
 
 
 def _text_columns(table: Table) -> list[int]:
@@ -73,11 +80,12 @@ def _text_columns(table: Table) -> list[int]:
         if fmean(len(_WORD.findall(cell)) for cell in table.column(index)[:1000]) >= _WORDS_OF_PROSE
     ]
     candidates = headed(_PLAINLY_TEXT) or sorted({*prose, *headed(_LIKELY_TEXT)}) or filled
+    candidates = [each for each in candidates if each not in headed(_FURTHER_TEXT)] or candidates
     if len(candidates) != 1:
         listed = ", ".join(table.headings[index] for index in candidates)
         raise OntokeelError(
             f"it is not clear which column holds the text. The candidates are: {listed}. "
-            "Name one or more with --text-column."
+            "Name one, or several with commas, as the text column (--text-column)."
         )
     heading = table.headings[candidates[0]]
     words = len(_WORD.findall(heading))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from kg.errors import OntokeelError
+from kg.errors import OntokeelError, needs_extra
 from kg.neo4j.cypher import statements
 from kg.neo4j.graph import PropertyGraph
 
@@ -20,7 +20,7 @@ def connected(url: str) -> Iterator[Any]:
         import neo4j
         from neo4j.exceptions import AuthError, DriverError, Neo4jError
     except ImportError as error:
-        raise OntokeelError("--to neo4j needs ontokeel's neo4j extra. Install that.") from error
+        raise OntokeelError(f"--to neo4j {needs_extra('neo4j')}") from error
 
     user = os.environ.get("NEO4J_USERNAME") or os.environ.get("NEO4J_USER") or "neo4j"
     login = (user, password) if (password := os.environ.get("NEO4J_PASSWORD")) else None

@@ -9,6 +9,8 @@ from typing import Any
 import pyoxigraph as ox
 from rdflib import RDFS, URIRef
 
+from kg import names
+from kg.facts import Evidence
 from kg.ontology import OK
 from kg.schema import CLASSES, PROPERTIES
 from kg.vocabulary import RDF, local_name
@@ -115,16 +117,9 @@ class Cases:
                 place = int(position[0].value) if position and position[0] else None
                 iri = member.value if isinstance(member, ox.NamedNode) else None
                 statement = f"{hit.matched} — {verb}: {label(member)}"
+                evidence = _naming_first(passages(facts), label(member))
                 own.append(
-                    Answer(
-                        label(member),
-                        passages(facts),
-                        statement,
-                        iri,
-                        label(case),
-                        place,
-                        scope=scope,
-                    )
+                    Answer(label(member), evidence, statement, iri, label(case), place, scope=scope)
                 )
             answers += sorted(
                 own,
@@ -144,3 +139,8 @@ class Cases:
     @cached_property
     def _index(self) -> CaseIndex:
         return CaseIndex(self._lookup, self._reporting)
+
+
+def _naming_first(evidence: list[Evidence], name: str) -> list[Evidence]:
+    """A relation across a case has the sentences of both its ends. An answer shows its own."""
+    return sorted(evidence, key=lambda each: names.key(name) not in names.key(each.quote))

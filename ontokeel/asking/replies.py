@@ -19,8 +19,8 @@ _MESSAGES = {
     (
         "no-relation",
         "en",
-    ): "No such relation: the graph has no accepted fact of that kind about {}.",
-    ("no-relation", "zh"): "不存在对应的关系：图谱中没有关于“{}”的此类事实。",
+    ): "No such relation: the graph has no accepted fact on {} that answers this.",
+    ("no-relation", "zh"): "不存在对应的关系：图谱中关于“{}”的事实不能回答此问题。",
 }
 
 
@@ -57,6 +57,10 @@ class Answer:
     position: int | None = None
     modality: str | None = None
     scope: str | None = None
+
+    @property
+    def is_its_own_quote(self) -> bool:
+        return bool(self.evidence) and names.key(self.text) == names.key(self.evidence[0].quote)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from kg.errors import OntokeelError
 from kg.imports import BASE
 from kg.ontology import OK, Ontology, read_ontology
 from kg.schema import CLASSES, PROPERTIES, Axioms
+from kg.spelling import short
 from ontokeel.authoring.instances import Instances
 from ontokeel.authoring.lint import Lint
 from ontokeel.authoring.reasoner import NotCheckedError, reason
@@ -78,7 +79,8 @@ def check_ontology(
             remarks += reasoned
     except NotCheckedError as error:
         verdict = "not checked"
-        remarks.append(Remark(ontology.iri, "Warning", f"The reasoner is not checked: {error}"))
+        cause = f"The reasoner is not checked, so this fails without --no-reasoner: {error}"
+        remarks.append(Remark(ontology.iri, "Warning", cause))
     results = sorted(set(remarks), key=lambda r: (SEVERITIES.index(r.severity), r.term, r.message))
     classes, properties = (len(axioms.named(*kinds)) for kinds in (CLASSES, PROPERTIES))
     return OntologyCheck(classes, properties, results, steps, verdict, strict)
@@ -123,8 +125,12 @@ def _steps(ontology: Ontology, lint: Lint, examples: Instances) -> list[Step]:
 
 
 def _unfinished(ontology: Ontology, steps: Iterable[Step]) -> Iterator[Remark]:
+    tasks = list(ontology.graph.subject_objects(OK.toDo))
+    own = ", with no ok:toDo on it" if tasks else ""
     for step in (step for step in steps if step.lacks):
-        message = f"Step {step.number}, {step.name}, is incomplete: it needs {step.lacks}."
+        message = f"Step {step.number}, {step.name}, is incomplete: it needs {step.lacks}{own}."
         yield Remark(ontology.iri, "Warning", message)
-    for term, task in ontology.graph.subject_objects(OK.toDo):
-        yield Remark(str(term), "Warning", f"To do: {task}")
+    for term, task in tasks:
+        yield Remark(
+            str(term), "Warning", f"To do, at {short(str(term), ontology.prefixes)}: {task}"
+        )

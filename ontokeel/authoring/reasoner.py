@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 
+from kg.errors import needs_extra
 from kg.ontology import as_n_triples
 from kg.owl import SWRL
 from kg.schema import Axioms
@@ -51,7 +52,7 @@ def reason(graph: Graph, iri: str) -> Iterator[Remark]:
 
 def _hermit(graph: Graph) -> str:
     if (package := find_spec("owlready2")) is None:
-        raise NotCheckedError("owlready2 is not installed. Install ontokeel's owl extra.")
+        raise NotCheckedError(f"it {needs_extra('owl')}")
     if (java := shutil.which("java")) is None:
         raise NotCheckedError("HermiT needs Java, and there is no java on the PATH.")
     home = Path(str(package.origin)).with_name("hermit")

@@ -47,7 +47,7 @@ def ask(
             answer: a.text if a.case else a.statement,
             scope: a.scope,
             case: a.case,
-            evidence: None if a.case and a.text in a.evidence[0].quote else a.evidence[0],
+            evidence: None if a.is_its_own_quote else a.evidence[0],
         }
         for a in reply.answers
     ]

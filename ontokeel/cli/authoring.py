@@ -179,7 +179,11 @@ def learn(
             f"mention: {shares['sentences_with_mentions']}; with a relation: "
             f"{shares['sentences_with_relations']}."
         )
-        print("The gain is small: you can stop." if done.is_saturated else _GO_ON)
+        print(
+            "Another round would gain little: once these are in, you can stop."
+            if done.is_saturated
+            else _GO_ON
+        )
     raise Exit(int(_said(done.skipped)))
 
 

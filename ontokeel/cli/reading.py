@@ -69,7 +69,10 @@ def query(
         return
     # The engine does not return to Python until it is done, so Python could not act on Ctrl-C.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    answer = graph_at(store, context).query(_query_text(query), allow_service=allow_service)
+    graph, sparql = graph_at(store, context), _query_text(query)
+    answer = graph.query(sparql, allow_service=allow_service)
+    if not answer and (unused := graph.unused_terms(sparql)):
+        print(f"ontokeel: No triple of the graph has {', '.join(unused)}.", file=sys.stderr)
     if form is AnswerForm.json:
         print_json(answer.content)
     elif form is AnswerForm.csv:

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from kg.errors import OntokeelError
+from kg.errors import OntokeelError, needs_extra
 from ontokeel.extraction.parcels import Crew, Parcel, crashed
 from ontokeel.extraction.spreading import Harvests, content_of
 from ontokeel.harvest import Harvest
@@ -25,7 +25,7 @@ def on_cluster(files: Mapping[str, Path], parcel: Parcel, address: str) -> Harve
     try:
         from distributed import KilledWorker
     except ImportError as error:
-        raise OntokeelError("--scheduler needs ontokeel's dask extra. Install that.") from error
+        raise OntokeelError(f"--scheduler {needs_extra('dask')}") from error
 
     waiting, running = list(files)[::-1], dict[Any, str]()
     with _connected(address, parcel) as client:

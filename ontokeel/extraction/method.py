@@ -18,7 +18,7 @@ from extractors.opening import bundled_models, open_extractor
 from extractors.proposals import Proposer
 from extractors.reading.document import Document
 from extractors.reading.files import PDF_READERS, read_document
-from kg.errors import OntokeelError
+from kg.errors import OntokeelError, needs_extra
 from kg.schema import Schema
 from ontokeel.harvest import Harvest
 from ontokeel.reports.verdict import Skipped
@@ -121,6 +121,4 @@ def _check_pdf_reader(name: str) -> None:
             f"{name}: there is no such PDF reader. Choose {' or '.join(PDF_READERS)}."
         )
     if name == "pdfminer" and not find_spec("pdfminer"):
-        raise OntokeelError(
-            "pdfminer.six is not installed. Install ontokeel with its pdfminer extra."
-        )
+        raise OntokeelError(f"--pdf-reader pdfminer {needs_extra('pdfminer')}")

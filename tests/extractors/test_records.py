@@ -91,6 +91,13 @@ def test_offsets_count_in_the_cell(tmp_path):
     ]
 
 
+def test_a_remedy_is_read_after_its_defect(tmp_path):
+    content = "Corrective action,Defect\nFitted a new pump seal.,The left pump leaks oil."
+    assert records(saved(tmp_path, "a.csv", content)) == [
+        ("The left pump leaks oil.\n\nFitted a new pump seal.", [])
+    ]
+
+
 def test_an_unclear_text_column_lists_the_candidates_and_several_can_be_named(tmp_path):
     path = saved(
         tmp_path, "a.csv", "Id,Seen,Done\n1,The left pump leaks oil.,Fitted a new pump seal."
@@ -100,6 +107,7 @@ def test_an_unclear_text_column_lists_the_candidates_and_several_can_be_named(tm
     assert records(path, "seen", "DONE") == [
         ("The left pump leaks oil.\n\nFitted a new pump seal.", ["1"])
     ]
+    assert records(path, "Seen, Done") == records(path, "Seen", "Done")
     with pytest.raises(OntokeelError, match=r"no column Dome.*Did you mean Done"):
         records(path, "Dome")
 

@@ -53,6 +53,19 @@ def test_a_query_from_a_file_joins_facts_to_their_sentences(demo):
     assert "ELAC 2,elevator,2,In normal operation ELAC 2 controls both elevators." in rows
 
 
+def test_a_query_that_finds_nothing_names_the_terms_that_no_triple_has(demo):
+    query = 'SELECT * { ?a fc:controls ?b ; rdfs:label "fc:no"^^xsd:string ; a fc:Computer . }'
+    result = demo.run("query", query)
+    assert (result.code, result.err) == (0, "ontokeel: No triple of the graph has fc:controls.\n")
+    assert demo.run("query", "SELECT * { ?a fc:control ?a }").err == ""
+
+
+def test_an_undeclared_prefix_is_named(demo):
+    result = demo.run("query", "PREFIX a: <urn:a> SELECT * { _:b a:b 'c:d' ; phm:hasFault ?e }")
+    assert result.code == 2
+    assert "the prefix phm:, which is not declared" in result.err
+
+
 def test_facts_have_the_published_keys(demo):
     fact = demo.run("facts", *JSON).json[0]
     assert set(fact) == {

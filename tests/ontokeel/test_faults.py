@@ -178,6 +178,9 @@ def test_a_question_is_answered_from_one_case(graph, question, answers):
     reply = graph.ask(question)
     assert [each.text for each in reply.answers] == answers
     assert all(each.evidence for each in reply.answers) and graph.query(reply.query)
+    assert all(
+        each.text in each.evidence[0].quote for each in reply.answers if each.text[-1] in ".。"
+    )
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def _answer(visit: Visit, answer: Answer) -> None:
             if answer.scope:
                 ui.label(answer.scope).classes("tag")
             modality_tag(visit, answer.modality)
-        if answer.evidence and not (answer.case and answer.text in answer.evidence[0].quote):
+        if answer.evidence and not answer.is_its_own_quote:
             passage(visit, answer.evidence[0])
 
 

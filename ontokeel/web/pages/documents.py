@@ -70,7 +70,7 @@ class _Documents:
             domain = domain_select(self._visit, domains)
             scope = ui.input(t("Aircraft type or grid (optional)"))
         with ui.expansion(t("For tables of records")).props("dense"), box("fields"):
-            column = ui.input(t("Column with the text"))
+            column = ui.input(t("Text columns"))
             orders = {"": t("Automatic"), "dmy": "31/12/24", "mdy": "12/31/24", "ymd": "24/12/31"}
             order = ui.select(orders, label=t("Dates"), value="")
 

@@ -1,5 +1,6 @@
 """The overview: counts, and the panels that the ontologies ask for."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from ontokeel.web.pages.parts import PALETTE, box, card, hint, no_facts, table, 
 from ontokeel.web.pages.visit import Visit
 
 _BARS, _TILES, _DEEPEST = 10, 12, 50
+_MONTH = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])")
 _COUNTS = {
     "documents": ("Documents", "/documents"),
     "accepted": ("Accepted facts", "/explore"),
@@ -57,11 +59,12 @@ def _panel(visit: Visit, panel: Panel, tables: _Tables) -> None:
             totals[name or ""] += round(_number(count))
         _bars(totals)
     elif panel.form == "line":
+        points = _with_idle_months(panel.rows)
         series = [
-            {"type": "line", "name": name, "data": [_number(row[at]) for row in panel.rows]}
+            {"type": "line", "name": name, "data": [_number(row[at]) for row in points]}
             for at, name in enumerate(headings[1:], 1)
         ]
-        across = {"type": "category", "data": [row[0] for row in panel.rows]}
+        across = {"type": "category", "data": [row[0] for row in points]}
         _chart(xAxis=across, yAxis={"minInterval": 1}, series=series, legend={"top": 0})
     else:
         tree = ui.tree(_branches(panel.rows)).props("dense no-transition").classes("scrolling")
@@ -89,6 +92,20 @@ def _status(visit: Visit, panel: Panel, headings: Sequence[str], tables: _Tables
                 hint(" · ".join(f"{heading} {value}" for heading, value in details if value))
 
 
+def _with_idle_months(rows: Sequence[Sequence[str | None]]) -> Sequence[Sequence[str | None]]:
+    """A query gives no row for a month with no case, and a line must not pass over it.
+
+    >>> _with_idle_months([["2023-12", "4"], ["2024-02", "1"]])
+    [['2023-12', '4'], ['2024-01', '0'], ['2024-02', '1']]
+    """
+    given = {row[0] or "": row for row in rows}
+    if len(given) < len(rows) or not all(map(_MONTH.fullmatch, given)):
+        return rows
+    first, last = (12 * int(each[:4]) + int(each[5:]) - 1 for each in (min(given), max(given)))
+    months = (f"{count // 12}-{count % 12 + 1:02}" for count in range(first, last + 1))
+    return [given.get(month, [month, *["0"] * (len(rows[0]) - 1)]) for month in months]
+
+
 def _bars(counts: Counter[str]) -> None:
     top = counts.most_common(_BARS)
     labels = {"width": 170, "overflow": "truncate"}
@@ -107,7 +124,7 @@ def _bars(counts: Counter[str]) -> None:
 def _chart(**options: Any) -> None:
     # Drawn within the chart, a tooltip is never HTML.
     tooltip = {"trigger": "axis", "renderMode": "richText"}
-    margins = {"left": 8, "right": 24, "top": 32 if "legend" in options else 8, "bottom": 8}
+    margins = {"left": 20, "right": 24, "top": 32 if "legend" in options else 8, "bottom": 8}
     shared = {"color": PALETTE, "tooltip": tooltip, "grid": margins, "animation": False}
     ui.echart(shared | options, renderer="svg").classes("chart")
 
