@@ -8,6 +8,7 @@ from itertools import count, groupby
 
 from extractors.reading.blocks import Block
 from extractors.reading.numbering import ARTICLE, CHAPTER, CHINESE_MARKER
+from extractors.reading.raised import without_footnote_marks
 from extractors.reading.sentences import announces_list, is_lead_in, sentence_spans
 from kg.scripts import HAN, has_han
 
@@ -121,7 +122,8 @@ def _whole_blocks(
 
 def unwrapped(text: str) -> str:
     """On one line, as an extractor is given it."""
-    return _CHINESE_GAP.sub("", " ".join(text.replace("\xad", "").split()))
+    words = without_footnote_marks(text).replace("\xad", "").split()
+    return _CHINESE_GAP.sub("", " ".join(words))
 
 
 def _sentences(

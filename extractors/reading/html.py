@@ -9,6 +9,7 @@ from lxml import etree
 
 from extractors.reading.blocks import Block, Kind, typed_blocks
 from extractors.reading.document import Content
+from extractors.reading.raised import raised
 from kg.errors import OntokeelError
 from kg.text_files import read_text
 
@@ -17,11 +18,9 @@ _BLOCKS = _HEADINGS | frozenset(
     "address article aside blockquote body caption dd details div dl dt figcaption figure form "
     "header hr li main ol p pre section summary table td th tr ul".split()
 )
-_BASE = re.compile(r"(?:(?<![\d.])10|(?:\d\s?|/)(?:[cdkm]?m|in|ft)|/s)$")
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _UNREAD = etree.XPath(
     "//head | //script | //style | //template | //noscript | //svg | //nav | //footer | //del | //s"
-    " | //strike | //sup[a or . > 0] | //body//*[@hidden or contains(@style, 'line-through')"
+    " | //strike | //sup[a] | //body//*[@hidden or contains(@style, 'line-through')"
     " or contains(translate(@style, ' ', ''), 'display:none')]"
     " | //header[not(ancestor::article | ancestor::section | ancestor::main)]"
     "/*[not(descendant-or-self::h1 | descendant-or-self::h2)]"
@@ -38,18 +37,11 @@ def read_html(path: Path) -> Content:
         )
     if root is None:
         return Content([])
-    for element in root.iter("sup"):
-        if _is_exponent(element):
-            element.text = str(element.text).translate(_RAISED)
     for element in _UNREAD(root):
         element.drop_tree()
+    for element in list(root.iter("sup")):
+        element.text, element[:] = raised(element.text_content()), []
     return Content(list(_blocks(root)))
-
-
-def _is_exponent(raised: lxml.html.HtmlElement) -> bool:
-    """Any other raised number marks a footnote."""
-    before = raised.xpath("string(preceding-sibling::node()[1])")
-    return bool(raised.text and _BASE.search(str(before)[-8:]))
 
 
 def _blocks(root: lxml.html.HtmlElement) -> Iterator[Block]:

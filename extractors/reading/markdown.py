@@ -12,6 +12,7 @@ from extractors.reading.contents import is_contents_entry
 from extractors.reading.document import Content
 from extractors.reading.hyphens import Hyphens
 from extractors.reading.numbering import opens_passage
+from extractors.reading.raised import raised
 from kg.errors import OntokeelError
 from kg.text_files import read_text
 
@@ -20,15 +21,20 @@ _PARSER = MarkdownIt("commonmark", {"maxNesting": _DEEPEST, "html": False})
 _PARSER.enable("table")
 _UNSEEN = re.compile(
     r"\A---\s+(?:#[^\r\n]*\s+)*\w+:.*?[\r\n]---(?=\s)|<!--(?:(?!<!--).)*?-->"
-    r"|(?<!~)~~(?!~)[^~]{1,2000}~~|(?i:<(del|s|strike)(?:\s[^<>]*)?>.{0,2000}?</\1>)",
+    r"|(?<!~)~~(?!~)[^~]{1,2000}~~|(?i:<(del|s|strike)(?:\s[^<>]*)?>.{0,2000}?</\1>)"
+    r"|(?<=[.!?])(?:\[\^[^\]\s]{1,40}\]|<sup>.{0,200}?</sup>)",
     re.S,
 )
+_RAISED = re.compile(r"<sup>(.{0,200}?)</sup>|\^([\d,-]{1,9})\^", re.I)
+_FOOTNOTE = re.compile(r"\[\^[^\]\s]{1,40}\]:?|<sup>(?:\[|<a ).{0,200}?</sup>", re.I)
+_INLINE_TAG = re.compile(r"</?(?:sub|b|i|u|em|strong)>", re.I)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
 def read_markdown(path: Path) -> Content:
     source = read_text(path)
-    # Front matter, comments and struck-out text are blanked, so that offsets stay as they are.
+    # Front matter, comments, struck-out text and the footnote marks that hide a sentence's end
+    # are blanked, so that offsets stay as they are.
     # Ordinary spaces would make what follows them an indented code block.
     seen = _UNSEEN.sub(lambda unseen: re.sub(r"[^\r\n]", "\xa0", unseen[0]), source)
     return Content(list(_blocks(seen, path)), source=source, without_markup=_without_markup)
@@ -62,7 +68,8 @@ def _blocks(source: str, path: Path) -> Iterator[Block]:
 
 
 def _without_markup(text: str) -> str:
-    tokens = _PARSER.parseInline(_TAG.sub(" ", text))[0].children or ()
+    text = _RAISED.sub(lambda mark: raised(mark[1] or mark[2] or ""), _FOOTNOTE.sub("", text))
+    tokens = _PARSER.parseInline(_TAG.sub(" ", _INLINE_TAG.sub("", text)))[0].children or ()
     return "".join(each.content for each in tokens if each.type in ("text", "code_inline")).strip(
         "*_"
     )

@@ -12,10 +12,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extractors.reading.lines import WIDE_GAP, Line, Page, unligatured
+from extractors.reading.raised import is_raised, raised
 
 # pdfium gives U+FFFE, and no line break, for a hyphen at the end of a line.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _WORD = re.compile(r"\S+")
+_NUMBER = re.compile(r"(?<=.)[-−]?\d+")
 _LETTER = re.compile(r"\S")
 
 _Box = tuple[float, float, float, float]
@@ -76,8 +78,20 @@ class _PageText:
         # A bullet, a subscript or a footnote mark may be set otherwise than its line.
         size, typical = max((self._setting(at)[1], at) for at in (end - 1, middle.start()))
         first, last, box = (self._box(at, angle) for at in (start, end - 1, typical))
+
+        def as_set(number: re.Match[str]) -> str:
+            places = range(start + number.start(), start + number.end())
+            if self._setting(places[-1])[1] >= size:
+                return number[0]
+            lifts = {at: box[3] - self._box(at, angle)[3] for at in places}
+            return "".join(
+                raised(letter) if is_raised(self._setting(at)[1], lifts[at], size) else letter
+                for at, letter in zip(places, number[0], strict=True)
+            )
+
+        text = _NUMBER.sub(as_set, self._letters[start:end])
         return Line(
-            unligatured(" ".join(self._letters[start:end].replace("\ufffe", "-").split())),
+            unligatured(" ".join(text.replace("\ufffe", "-").split())),
             self._number,
             left=first[0],
             right=max(last[2], first[2]),

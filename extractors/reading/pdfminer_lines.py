@@ -18,6 +18,7 @@ from pdfminer.layout import (
 )
 
 from extractors.reading.lines import WIDE_GAP, Line, Page, unligatured
+from extractors.reading.raised import is_raised, raised
 from kg.errors import OntokeelError
 
 _UNKNOWN_GLYPH = re.compile(r"\(cid:(\d+)\)")
@@ -60,6 +61,8 @@ def _parts(line: LTTextLineHorizontal) -> Iterator[tuple[str, list[LTChar]]]:
     text = ""
     letters: list[LTChar] = []
     widest = WIDE_GAP
+    by_size = sorted((each for each in line if isinstance(each, LTChar)), key=lambda c: c.size)
+    usual = by_size[len(by_size) // 2]
     for part in line:
         if isinstance(part, LTChar) and part.get_text().strip() and part.upright:
             if letters and not -1 < (part.x0 - letters[-1].x1) / max(part.size, 1) <= widest:
@@ -69,6 +72,12 @@ def _parts(line: LTTextLineHorizontal) -> Iterator[tuple[str, list[LTChar]]]:
             widest = WIDE_GAP
         elif isinstance(part, LTChar):
             widest = _STRETCHED_SPACE
-        text += part.get_text() if isinstance(part, LTText) else ""
+        text += _as_set(part, usual) if letters else ""
     if letters:
         yield text, letters
+
+
+def _as_set(part: LTItem, usual: LTChar) -> str:
+    text = part.get_text() if isinstance(part, LTText) else ""
+    is_up = isinstance(part, LTChar) and is_raised(part.size, part.y0 - usual.y0, usual.size)
+    return raised(text) if is_up else text

@@ -13,6 +13,7 @@ from lxml import etree
 from extractors.reading.archives import check_unpacked_size
 from extractors.reading.blocks import Block, Kind, typed_blocks
 from extractors.reading.document import Content
+from extractors.reading.raised import raised
 from extractors.reading.sentences import ENDED, states_something
 from kg.errors import OntokeelError
 
@@ -34,6 +35,10 @@ _RUNS = etree.XPath(
     namespaces=_NAMESPACES,
 )
 _IS_BOLD = etree.XPath(f"boolean(w:rPr/w:b{_SET})", namespaces=_NAMESPACES)
+_IS_RAISED = etree.XPath(
+    "w:rPr/w:vertAlign/@w:val = 'superscript' or w:rPr/w:rStyle/@w:val = 'FootnoteReference'",
+    namespaces=_NAMESPACES,
+)
 _IN_TABLE = etree.XPath("boolean(ancestor::w:tbl)", namespaces=_NAMESPACES)
 _NESTING = etree.XPath("count(ancestor-or-self::w:p)", namespaces=_NAMESPACES)
 _SETTING = etree.XPath("string(w:pPr//*[local-name() = $name]/@w:val)", namespaces=_NAMESPACES)
@@ -57,7 +62,7 @@ def read_word(path: Path) -> Content:
 
 def _blocks(paragraph: etree._Element, styles: Mapping[str, str]) -> Iterator[Block]:
     runs = _RUNS(paragraph, nesting=_NESTING(paragraph))
-    text = "".join(_text_of(part) for run in runs for part in run)
+    text = "".join(map(_run_text, runs))
     style = styles.get(_SETTING(paragraph, name="pStyle"), "").lower()
     if style.startswith(("toc", "table of")) or _TITLE_TAB_PAGE.fullmatch(text):
         return
@@ -74,6 +79,11 @@ def _blocks(paragraph: etree._Element, styles: Mapping[str, str]) -> Iterator[Bl
     # At one level, bullets are taken to hang from numbered items.
     nesting = depth + 0.25 * ("bullet" in style) if kind == "item" or "list" in style else 0
     yield from typed_blocks(kind, text, nesting)
+
+
+def _run_text(run: etree._Element) -> str:
+    text = "".join(map(_text_of, run))
+    return raised(text) if _IS_RAISED(run) else text
 
 
 def _text_of(part: etree._Element) -> str:

@@ -1,4 +1,5 @@
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from extractors.reading.files import read_document
 from ontokeel import OntokeelError
@@ -234,6 +235,16 @@ def test_prose_beside_a_checklist_is_no_contents_entry(read):
 def test_statements_in_capitals_and_numbered_items_are_no_headings(read):
     lines = ["ELAC 1 CONTROLS THE ELEVATORS", "", "1. ELAC 1", "2. SEC 1", "", "The FAC is off."]
     assert texts(read([body(*lines)])) == [lines[0], "ELAC 1", "SEC 1", "The FAC is off."]
+
+
+@pytest.mark.parametrize(("rise", "unit"), [(3.5, "SEC 1"), (-2, "SEC 12")])
+def test_a_footnote_mark_is_no_part_of_a_name(read, rise, unit):
+    page, left = [], 72
+    for index, text in enumerate(["The SEC 1", "2", " moves a spoiler of 2 m", "2", " up."]):
+        size, lift = [(10, 0), (6, rise), (10, 0), (6, 3.5), (10, 0)][index]
+        page.append((left, 600 + lift, text, "Helvetica", size))
+        left += stringWidth(text, "Helvetica", size)
+    assert texts(read([page])) == [f"The {unit} moves a spoiler of 2 m² up."]
 
 
 def test_revision_marks_in_the_margin_stay_out_of_the_text(read):

@@ -61,6 +61,7 @@ def test_word_gives_the_same_sentences_with_tracked_changes_applied(tmp_path):
         "<w:ins {}><w:r><w:t>elevators.</w:t></w:r></w:ins>",
     ):
         paragraph._p.append(parse_xml(change.format(nsdecls("w"))))
+    paragraph.add_run("12").font.superscript = True
     manual.add_table(1, 1).cell(0, 0).text = "It turns by 30° at most."
     manual.add_paragraph("The system has:")
     manual.add_paragraph("two pumps,", "List Bullet")
@@ -196,6 +197,20 @@ RULES = [f"{n}号主变检修前，值班员应断开{n}01开关。" for n in (1
             "<p>The pump<sup>1</sup> gives 10<sup>3</sup> psi on 4 mm<sup>2</sup>.",
             ["The pump gives 10³ psi on 4 mm²."],
         ),
+        (
+            "a.html",
+            "<p>The ELAC<sup><b>1</b>,2</sup> is the 2<sup>nd</sup>.",
+            ["The ELAC is the 2nd."],
+        ),
+        (
+            "a.md",
+            "The ELAC<sup>1</sup> and SEC^2^ set V<sub>1</sub>.[^3] It has 4 m<sup>2</sup>.\n\n"
+            "[^3]: The FAC<sup>[4](#note)</sup> helps.",
+            ["The ELAC and SEC set V1.", "It has 4 m².", "The FAC helps."],
+        ),
+        ("a.md", "It turns.<sup>1</sup> It stops.", ["It turns.", "It stops."]),
+        ("a.txt", "A ¹⁄8 inch rod takes 1¹/2 g at 30⁰.", ["A ¹⁄8 inch rod takes 1¹/2 g at 30⁰."]),
+        ("a.txt", "The ELAC¹ and SEC 1² take 10⁻³ s.", ["The ELAC and SEC 1 take 10⁻³ s."]),
         ("a.md", "It drives the <S id=a>old <b>flap</b></S> slat.", ["It drives the slat."]),
     ],
 )
