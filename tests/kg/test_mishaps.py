@@ -26,6 +26,8 @@ def work(folder, seed, pipe, largest_file=None):
     """Extracts, replaces, removes and reviews without end, and tells each confirmed decision."""
     project, random = Project(folder), Random(seed)
     sys.unraisablehook = lambda _: None
+    # A shell's background job inherits the order to ignore Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def extract(name):
         unit = random.choice(["SEC", "FCC", "ELAC"])
@@ -40,11 +42,12 @@ def work(folder, seed, pipe, largest_file=None):
             pipe.send((decision.number, decision.reviewer))
 
     with suppress(KeyboardInterrupt):
+        started = time.perf_counter()
         with suppress(OntokeelError):
             extract(DOCUMENTS[0])
         if largest_file:
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
-        pipe.send("ready")
+        pipe.send(time.perf_counter() - started)
         while True:
             try:
                 random.choice([extract, project.graph.remove, decide])(random.choice(DOCUMENTS))
@@ -74,8 +77,9 @@ def suffer(folder, seeds, end, **options):
     for writer, (_, theirs) in zip(writers, pipes, strict=True):
         writer.start()
         theirs.close()
-    assert [ours.recv() for ours, _ in pipes] == ["ready"] * len(seeds)
-    time.sleep(Random(seeds[0]).uniform(0, 0.4))
+    # The end comes within a few writes, however slow the machine.
+    first_write = max(ours.recv() for ours, _ in pipes)
+    time.sleep(Random(seeds[0]).uniform(0, 1.5 * first_write))
     for writer, (ours, _) in zip(writers, pipes, strict=True):
         while writer.is_alive():
             os.kill(writer.pid, end)
