@@ -22,8 +22,9 @@ examples: .venv/installed
 	$(BIN)/ontokeel reuse index examples/reports $(EXAMPLES)/reports
 	$(BIN)/ontokeel validate $(EXAMPLES)/validation
 
+# With more threads than cores, torch spends its time waiting.
 test: .venv/installed-with-extras
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-with-extras
 	$(BIN)/ruff check .
