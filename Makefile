@@ -35,8 +35,7 @@ lint: .venv/installed-with-extras
 models: model-flight-control model-screen model-phm-en model-phm-zh model-dispatch-en model-dispatch-zh \
 	model-questions-en model-questions-zh model-reports
 
-model-flight-control: RECIPE := --domain flight-control --epochs 14 \
-	--encoder sentence-transformers/all-MiniLM-L6-v2
+model-flight-control: RECIPE := --domain flight-control --epochs 8
 model-phm-en: RECIPE := --domain phm --preset accurate --epochs 4 \
 	--encoder google-bert/bert-base-uncased
 model-phm-zh: RECIPE := --domain phm --preset accurate --epochs 7
