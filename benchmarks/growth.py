@@ -35,6 +35,8 @@ CALLS = {
 
 def commands(store: Path) -> Iterator[tuple[str, float]]:
     Path("proposals.ttl").unlink(missing_ok=True)
+    ontology = (ROOT / "ontology/flight-control.ttl").read_text("utf-8")
+    Path("edited.ttl").write_text(ontology.replace("fc:acronym", "fc:shortName"), "utf-8")
     [first] = KnowledgeGraph(store).review.queue(1).items
     for name, *arguments in [
         ("extract, one page", *EXTRACT[3:], pdf_of(Path("page.pdf"), [EXAMPLE], 1, skip=1)),
@@ -52,7 +54,7 @@ def commands(store: Path) -> Iterator[tuple[str, float]]:
         ("facts", "facts", "--format", "json"),
         ("validate", "validate"),
         ("export", "export", "graph.nq", "--to", "nquads"),
-        ("ontology diff", "ontology", "diff", "flight-control", "flight-control"),
+        ("ontology diff", "ontology", "diff", "flight-control", "edited.ttl"),
         ("ontology learn", "ontology", "learn", "page.pdf", "--domain", "flight-control"),
         ("backup", "backup", "backup.nq"),
     ]:

@@ -15,7 +15,7 @@ from kg.errors import OntokeelError
 from kg.facts import Evidence, Fact
 from kg.ontology import OK
 from kg.schema import Axioms
-from kg.sparql import run_query
+from kg.sparql import run_query, with_values
 from kg.vocabulary import ID
 from ontokeel.alarms import AlarmReader, Match
 from ontokeel.asking.cases import PastCase
@@ -140,10 +140,10 @@ def _inquiries(rules: Sequence[_Rule], match: Match) -> Iterator[tuple[_Rule, En
 def _findings(
     store: Snapshot, rule: _Rule, entity: Entity, prefixes: Mapping[str, str]
 ) -> list[tuple[ox.NamedNode, ox.NamedNode]]:
+    # Oxigraph plans without regard to substitutions, and would go through all the store's facts.
+    query = with_values(rule.query, f"VALUES ?entity {{ {ox.NamedNode(entity.iri)} }}")
     try:
-        solutions: Any = run_query(
-            store, rule.query, prefixes, bound={"entity": ox.NamedNode(entity.iri)}
-        )
+        solutions: Any = run_query(store, query, prefixes)
     except OntokeelError as error:
         raise OntokeelError(f"<{rule.iri}>: {error}") from error
     rows = [(row["suspect"], row["fact"]) for row in solutions]
