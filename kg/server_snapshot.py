@@ -69,8 +69,7 @@ class ServerSnapshot:
     ) -> Results:
         declared = " ".join(f"PREFIX {name}: <{iri}>" for name, iri in prefixes.items())
         if substitutions:
-            names, terms = (" ".join(map(str, x)) for x in zip(*substitutions.items(), strict=True))
-            query = with_values(query, f"VALUES ({names}) {{ ({terms}) }}")
+            query = with_values(query, substitutions)
         dataset = [("default-graph-uri", each.value) for each in default_graph or ()]
         dataset += [("named-graph-uri", each.value) for each in named_graphs or ()]
         return self._endpoint.query(f"{declared} {query}", dataset)

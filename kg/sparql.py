@@ -70,8 +70,10 @@ def unused_terms(store: Snapshot, query: str, prefixes: Mapping[str, str]) -> li
     ]
 
 
-def with_values(query: str, values: str) -> str:
+def with_values(query: str, bound: Mapping[ox.Variable, ox.NamedNode | ox.Literal]) -> str:
     """They open the pattern, since at the end of the query its filters would not see them."""
+    names, terms = (" ".join(map(str, each)) for each in (bound, bound.values()))
+    values = f"VALUES ({names}) {{ ({terms}) }}"
     depth, is_template = 0, False
     for token in _TOKEN.finditer(query):
         if token["keyword"] and not depth:

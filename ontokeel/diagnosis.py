@@ -141,7 +141,7 @@ def _findings(
     store: Snapshot, rule: _Rule, entity: Entity, prefixes: Mapping[str, str]
 ) -> list[tuple[ox.NamedNode, ox.NamedNode]]:
     # Oxigraph plans without regard to substitutions, and would go through all the store's facts.
-    query = with_values(rule.query, f"VALUES ?entity {{ {ox.NamedNode(entity.iri)} }}")
+    query = with_values(rule.query, {ox.Variable("entity"): ox.NamedNode(entity.iri)})
     try:
         solutions: Any = run_query(store, query, prefixes)
     except OntokeelError as error:

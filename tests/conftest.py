@@ -33,7 +33,7 @@ PREFIXES = """
 def pytest_sessionfinish(session):
     """CI has all that the tests need, so there a skip is a failure."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("ONTOKEEL_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+    if os.environ.get("ONTOKEEL_NO_SKIPS") and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 

@@ -19,14 +19,15 @@ from kg.text_files import read_text
 _DEEPEST = 100
 _PARSER = MarkdownIt("commonmark", {"maxNesting": _DEEPEST, "html": False})
 _PARSER.enable("table")
+_FOOTNOTE_LABEL = r"\[\^[^\]\s]{1,40}\]"
 _UNSEEN = re.compile(
     r"\A---\s+(?:#[^\r\n]*\s+)*\w+:.*?[\r\n]---(?=\s)|<!--(?:(?!<!--).)*?-->"
     r"|(?<!~)~~(?!~)[^~]{1,2000}~~|(?i:<(del|s|strike)(?:\s[^<>]*)?>.{0,2000}?</\1>)"
-    r"|(?<=[.!?])(?:\[\^[^\]\s]{1,40}\]|<sup>.{0,200}?</sup>)",
+    r"|(?<=[.!?])(?:" + _FOOTNOTE_LABEL + r"|<sup>.{0,200}?</sup>)",
     re.S,
 )
 _RAISED = re.compile(r"<sup>(.{0,200}?)</sup>|\^([\d,-]{1,9})\^", re.I)
-_FOOTNOTE = re.compile(r"\[\^[^\]\s]{1,40}\]:?|<sup>(?:\[|<a ).{0,200}?</sup>", re.I)
+_FOOTNOTE = re.compile(_FOOTNOTE_LABEL + r":?|<sup>(?:\[|<a ).{0,200}?</sup>", re.I)
 _INLINE_TAG = re.compile(r"</?(?:sub|b|i|u|em|strong)>", re.I)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 

@@ -80,7 +80,8 @@ def _text_columns(table: Table) -> list[int]:
         if fmean(len(_WORD.findall(cell)) for cell in table.column(index)[:1000]) >= _WORDS_OF_PROSE
     ]
     candidates = headed(_PLAINLY_TEXT) or sorted({*prose, *headed(_LIKELY_TEXT)}) or filled
-    candidates = [each for each in candidates if each not in headed(_FURTHER_TEXT)] or candidates
+    further = headed(_FURTHER_TEXT)
+    candidates = [each for each in candidates if each not in further] or candidates
     if len(candidates) != 1:
         listed = ", ".join(table.headings[index] for index in candidates)
         raise OntokeelError(
@@ -91,7 +92,7 @@ def _text_columns(table: Table) -> list[int]:
     words = len(_WORD.findall(heading))
     if words > 2 * _WORDS_OF_PROSE - 2 or (words > 2 and heading.endswith((".", "。"))):
         raise OntokeelError("its first row reads as a record. Put a row of headings above it.")
-    return list(dict.fromkeys([*candidates, *headed(_FURTHER_TEXT)]))
+    return list(dict.fromkeys([*candidates, *further]))
 
 
 def _row(table: Table, number: int, cells: Sequence[str], chosen: Sequence[int]) -> Row:
